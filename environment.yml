@@ -1,0 +1,33 @@
+# Development environment: Python and R side by side. `make env` builds it in .conda/.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - pytorch-cpu>=2.4
+  - numpy>=1.26
+  - scipy>=1.11
+  - pandas>=2.1
+  - scikit-learn>=1.6
+  - safetensors>=0.4
+  - threadpoolctl
+  - pyarrow
+  - matplotlib-base
+  - lifelines
+  - mudata
+  - pip
+  - poetry
+  - uv
+  - pytest
+  - hypothesis
+  - ruff
+  - mypy
+  - r-base=4.5
+  - r-reticulate>=1.41
+  - r-testthat
+  - r-roxygen2
+  - r-lintr
+  - r-remotes
+  - r-survival
+  - r-withr
+  - pip:
+      - import-linter

@@ -1,0 +1,1 @@
+"""Reading files, matching patients and preprocessing."""

@@ -1,0 +1,80 @@
+"""Turning whatever holds the omics into one table each, patients in rows, without copying the values."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from omicsub.errors import InputError
+
+
+@dataclass(frozen=True)
+class Table:
+    """One omic as the user gave it. An axis without names has None."""
+
+    values: Any  # an array, or a SciPy sparse array
+    samples: pd.Index | None
+    features: pd.Index | None
+    # What a reader has already left out: (axis, name, reason).
+    left_out: list[tuple[str, str, str]] = field(default_factory=list)
+
+
+def as_tables(omics: Any) -> dict[str, Table]:
+    """Accept a mapping, a list, a MuData, or a single omic."""
+    if hasattr(omics, "mod"):
+        omics = omics.mod
+    if isinstance(omics, list | tuple):
+        omics = {f"omic{position}": omic for position, omic in enumerate(omics, 1)}
+    if not isinstance(omics, Mapping):
+        omics = {"omic1": omics}
+    if not omics:
+        raise InputError("No omics were given.")
+    return {str(name): _as_table(str(name), omic) for name, omic in omics.items()}
+
+
+def _as_table(name: str, omic: Any) -> Table:
+    if isinstance(omic, Table):
+        return omic
+    if isinstance(omic, str | os.PathLike):
+        from omicsub.data.read import read_omic
+
+        omic = read_omic(omic)
+    if isinstance(omic, pd.DataFrame):
+        if isinstance(omic.index, pd.MultiIndex):
+            raise InputError(f"Omic {name!r} has a MultiIndex: index it by the patients' names alone.")
+        return Table(_numbers(name, omic), _named(omic.index), _named(omic.columns), omic.attrs.get("left_out", []))
+    if hasattr(omic, "obs_names"):
+        if omic.X is None:
+            raise InputError(f"Omic {name!r} has no matrix in .X.")
+        return Table(omic.X, omic.obs_names, omic.var_names)
+    if (isinstance(omic, np.ndarray) or sparse.issparse(omic)) and omic.ndim == 2:
+        return Table(omic if omic.dtype.kind in "biuf" else _numbers(name, pd.DataFrame(omic)), None, None)
+    raise InputError(f"Omic {name!r} must be a table of patients by features or a path, not {type(omic).__name__}.")
+
+
+def _named(axis: pd.Index) -> pd.Index | None:
+    unnamed = isinstance(axis, pd.RangeIndex) and axis.name is None and axis.equals(pd.RangeIndex(len(axis)))
+    return None if unnamed else axis.to_flat_index()
+
+
+def _numbers(name: str, frame: pd.DataFrame) -> Any:
+    dtypes = set(frame.dtypes)
+    if dtypes and all(isinstance(dtype, pd.SparseDtype) and dtype.fill_value == 0 for dtype in dtypes):
+        return frame.sparse.to_coo()
+    if len(dtypes) == 1 and all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes):
+        return frame.to_numpy()
+    for position in np.flatnonzero([dtype.kind not in "biuf" for dtype in frame.dtypes]):
+        column = frame.iloc[:, position].astype(object)
+        text = column[pd.to_numeric(column, errors="coerce").isna() & column.notna()]
+        if len(text):
+            raise InputError(
+                f"Omic {name!r} has text where a number belongs: {text.iloc[0]!r} for patient {text.index[0]!r}, "
+                f"feature {frame.columns[position]!r}."
+            )
+    return frame.to_numpy(np.float32, na_value=np.nan)

@@ -1,0 +1,138 @@
+"""One omic, checked and put in a canonical order: one row per patient, one column per feature."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from omicsub.data.audit import Audit
+from omicsub.data.blocks import blocks
+from omicsub.data.containers import Table
+from omicsub.data.limits import check_memory, check_shape
+from omicsub.data.names import FIRST_NORMAL_CODE, patient_keys, tissue_codes
+from omicsub.errors import InputError
+
+
+@dataclass
+class Omic:
+    """Both axes are sorted by name, so that no result depends on the order of the input."""
+
+    name: str
+    values: np.ndarray  # float32, and our own copy: later stages work on it in place
+    patients: pd.Index  # the keys under which omics meet
+    typed: pd.Index  # the same rows, as the user named them
+    features: pd.Index
+    named_features: bool
+
+    def keep_patients(self, keep: np.ndarray) -> None:
+        if not keep.all():
+            self.values, self.patients, self.typed = self.values[keep], self.patients[keep], self.typed[keep]
+
+    def keep_features(self, keep: np.ndarray) -> None:
+        """Shift the kept columns left, row by row, so that a large omic is never held twice."""
+        if not keep.all():
+            patients, width = len(self.values), int(keep.sum())
+            packed = self.values.reshape(-1)[: patients * width].reshape(patients, width)
+            for rows in blocks(*self.values.shape):
+                packed[rows] = self.values[rows].compress(keep, axis=1)
+            self.values, self.features = packed, self.features[keep]
+
+
+def tidy(name: str, table: Table, audit: Audit) -> Omic:
+    n_samples, n_features = table.values.shape
+    if not n_samples or not n_features:
+        raise InputError(f"Omic {name!r} is empty: it has {n_samples} patients and {n_features} features.")
+    check_shape(f"Omic {name!r}", n_samples, n_features)
+    check_memory(f"Omic {name!r}", 4 * n_samples * n_features)
+    audit.entries += [(name, *entry) for entry in table.left_out]
+    source = sparse.csr_array(table.values) if sparse.issparse(table.values) else table.values
+    samples = pd.RangeIndex(n_samples) if table.samples is None else table.samples
+    features = pd.RangeIndex(n_features) if table.features is None else table.features
+
+    rows = _choose_samples(name, samples, source, audit)
+    feature_names = pd.Index([str(feature).strip() for feature in features.fillna("")], dtype=object)
+    columns = _choose_features(name, feature_names, source, rows, audit)
+    values = np.empty((len(rows), len(columns)), np.float32)
+    with np.errstate(over="ignore"):
+        # Walk along the source's own layout: R's matrices and most data frames are stored by feature.
+        if not sparse.issparse(source) and source.flags.f_contiguous:
+            for block in blocks(len(columns), n_samples):
+                values[:, block] = source.T[columns[block]].T[rows]
+        else:
+            for block in blocks(len(rows), n_features):
+                values[block] = _dense(source[rows[block]]).take(columns, axis=1)
+    omic = Omic(
+        name, values, patient_keys(samples[rows]), samples[rows], feature_names[columns], table.features is not None
+    )
+    _check_values(omic, audit)
+    return omic
+
+
+def _dense(values: Any) -> np.ndarray:
+    return np.asarray(values.toarray() if sparse.issparse(values) else values)
+
+
+def _choose_samples(name: str, samples: pd.Index, source: Any, audit: Audit) -> np.ndarray:
+    keys, codes = patient_keys(samples), tissue_codes(samples)
+    if len(blank := np.flatnonzero(samples.isna() | (keys == ""))):
+        raise InputError(f"Patient number {blank[0] + 1} of omic {name!r} has no name.")
+    normal = codes >= FIRST_NORMAL_CODE
+    audit.samples(name, samples[normal], "normal tissue or control")
+    if normal.all():
+        raise InputError(f"Omic {name!r} holds only normal tissue, going by its TCGA barcodes.")
+    candidates = pd.DataFrame({"key": keys, "code": codes})[~normal]
+    repeated = candidates.index[candidates["key"].duplicated(keep=False)]
+    chosen, passed_over = _best_of_repeats(candidates, repeated, _dense(source[repeated.to_numpy()]))
+    audit.samples(name, samples[passed_over], "another sample of this patient was kept")
+    return chosen
+
+
+def _choose_features(name: str, features: pd.Index, source: Any, rows: np.ndarray, audit: Audit) -> np.ndarray:
+    blank = features == ""
+    audit.features(name, [f"number {position + 1}" for position in np.flatnonzero(blank)], "has no name")
+    if blank.all():
+        raise InputError(f"The features of omic {name!r} have blank names.")
+    candidates = pd.DataFrame({"key": features, "code": 0})[~blank]
+    repeated = candidates.index[candidates["key"].duplicated(keep=False)]
+    chosen, passed_over = _best_of_repeats(candidates, repeated, _dense(source[:, repeated.to_numpy()])[rows].T)
+    audit.features(name, features[passed_over], "another feature of this name was kept")
+    return chosen
+
+
+def _best_of_repeats(candidates: pd.DataFrame, repeated: pd.Index, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of repeats, keep the lowest tissue code, then the most complete, then the one with the largest values.
+
+    Averaging instead would turn 0/1 calls and counts into something else.
+    """
+    if len(repeated):
+        values = values.astype(np.float32).astype(np.float64)
+        merit = pd.DataFrame(
+            {"missing": np.isnan(values).sum(axis=1), "faintness": -np.nansum(np.abs(values), axis=1)}, repeated
+        )
+        candidates = candidates.join(merit).sort_values(["code", "missing", "faintness"], kind="stable")
+    later = candidates["key"].duplicated()
+    kept = candidates["key"][~later]
+    keys = kept.tolist()
+    by_name = sorted(range(len(keys)), key=keys.__getitem__)
+    return kept.index.to_numpy()[by_name], candidates.index.to_numpy()[later]
+
+
+def _check_values(omic: Omic, audit: Audit) -> None:
+    measured = np.empty(len(omic.values), bool)
+    for rows in blocks(*omic.values.shape):
+        block = omic.values[rows]
+        if np.isinf(block).any():
+            row, column = np.argwhere(np.isinf(block))[0]
+            raise InputError(
+                f"Omic {omic.name!r} has an infinite value for patient {omic.typed[rows][row]!r}, feature "
+                f"{omic.features[column]!r}: if it comes from log(0), give the values unlogged."
+            )
+        measured[rows] = ~np.isnan(block).all(axis=1)
+    if not measured.any():
+        raise InputError(f"Omic {omic.name!r} has only missing values.")
+    audit.samples(omic.name, omic.typed[~measured], "all values are missing")
+    omic.keep_patients(measured)

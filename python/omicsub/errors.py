@@ -1,0 +1,49 @@
+"""The conditions that omicsub raises on purpose."""
+
+from __future__ import annotations
+
+import inspect
+import warnings
+from collections.abc import Collection, Iterable
+from numbers import Real
+from pathlib import Path
+
+
+class InputError(ValueError):
+    """The input can't be used. The message names the cause and, where there is one, the fix."""
+
+
+class OmicsubWarning(UserWarning):
+    """The result is usable, but there is something to know about it."""
+
+
+class NoStructureWarning(OmicsubWarning):
+    """The patients look like one population, so the subtypes are arbitrary cuts through it."""
+
+
+def warn(message: str, category: type[Warning] = OmicsubWarning) -> None:
+    """Warn, pointing at the caller's line and not at ours."""
+    package = str(Path(__file__).parent)
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_code.co_filename.startswith(package):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
+
+
+def listing(names: Iterable[object], most: int = 5) -> str:
+    """Quote the first few names for a message."""
+    quoted = [repr(str(name)) for name in names]
+    rest = f" and {len(quoted) - most} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + rest
+
+
+def require_choice(option: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{option} must be one of {listing(choices, len(choices))}, not {value!r}.")
+
+
+def require_whole(option: str, value: object, least: int) -> int:
+    """Accept 3 and 3.0, as R sends it, but not 2.5, True or "3"."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not float(value).is_integer() or value < least:
+        raise InputError(f"{option} must be a whole number of at least {least}, not {value!r}.")
+    return int(float(value))

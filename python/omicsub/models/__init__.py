@@ -1,0 +1,1 @@
+"""The estimators. Nothing here sees survival or labels."""

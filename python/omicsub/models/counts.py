@@ -1,0 +1,40 @@
+"""Which numbers of subtypes a cohort allows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from omicsub.data.cohort import Cohort
+from omicsub.errors import InputError, require_whole
+from omicsub.models.rowspace import spread_rows
+
+USUAL_KS = range(2, 9)
+PATIENTS_PER_CHOSEN_SUBTYPE = 4
+
+
+def candidate_ks(k: Iterable[int] | int | None, patients: int) -> list[int]:
+    if k is None:
+        k = [usual for usual in USUAL_KS if usual == 2 or usual * PATIENTS_PER_CHOSEN_SUBTYPE <= patients]
+    given = k if isinstance(k, Iterable) and not isinstance(k, str) else [k]
+    ks = sorted({require_whole("k, the number of subtypes,", one, 2) for one in given})
+    if not ks:
+        raise InputError("k is empty: give at least one number of subtypes.")
+    if ks[-1] >= patients:
+        raise InputError(f"k = {ks[-1]} is too many subtypes for {patients} patients: it must be below {patients}.")
+    return ks
+
+
+def check_distinct(ks: list[int], cohort: Cohort) -> list[int]:
+    """Keep the ks that the preprocessed cohort can fill: identical patients always share a subtype."""
+    rng = np.random.default_rng(0)
+    fingerprints = [
+        spread_rows(np.einsum("ij,j->i", omic.values, rng.random(len(omic.features), np.float32))[:, None], rows)
+        for omic, rows in zip(cohort.omics, cohort.present().T, strict=True)
+    ]
+    distinct = len(np.unique(np.hstack(fingerprints), axis=0))
+    possible = [k for k in ks if k <= distinct and k < len(cohort.names)]
+    if not possible:
+        raise InputError(f"k = {ks[0]} is too many subtypes: only {distinct} distinct patients are left to cluster.")
+    return possible

@@ -1,0 +1,75 @@
+"""Where and how torch runs, without touching any of the caller's global settings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+import torch
+from torch import Tensor
+from torch.optim.adam import adam
+
+from omicsub.errors import InputError
+
+CPU = torch.device("cpu")
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    kind, _, number = str(name).partition(":")
+    if kind not in ("cpu", "cuda") or (number and not number.isdecimal()):
+        raise InputError(f"device must be 'auto', 'cpu', 'cuda' or 'cuda:<number>', not {name!r}.")
+    if kind == "cuda" and int(number or 0) >= torch.cuda.device_count():
+        raise InputError(f"device {name!r} was asked for, but torch finds {torch.cuda.device_count()} CUDA GPUs.")
+    return torch.device(name)
+
+
+@contextmanager
+def training_on(device: torch.device) -> Iterator[None]:
+    """Train whatever the caller's gradient mode, and say what to do when the GPU is too small."""
+    try:
+        with torch.inference_mode(False), torch.enable_grad():
+            yield
+    except torch.cuda.OutOfMemoryError as error:
+        raise InputError(f"{device} ran out of memory: use device 'cpu', or fewer restarts or features.") from error
+
+
+def reduced_precision(device: torch.device, wanted: bool) -> AbstractContextManager[object]:
+    """Use bfloat16 where the hardware does it natively; emulated, it is slower than float32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(device.type, torch.bfloat16, enabled=wanted and native)
+
+
+class Adam:
+    """Fused Adam. `torch.optim.Adam` would import the compiler, which takes longer than a small fit."""
+
+    def __init__(self, parameters: Iterable[Tensor], rate: float) -> None:
+        self.parameters = list(parameters)
+        self.rate = rate
+        self.means = [torch.zeros_like(parameter) for parameter in self.parameters]
+        self.squares = [torch.zeros_like(parameter) for parameter in self.parameters]
+        self.steps = [parameter.new_zeros(()) for parameter in self.parameters]
+
+    def descend(self, loss: Tensor) -> None:
+        gradients = torch.autograd.grad(loss, self.parameters, materialize_grads=True)
+        with torch.no_grad():
+            adam(
+                self.parameters,
+                [gradient.contiguous() for gradient in gradients],
+                self.means,
+                self.squares,
+                [],
+                self.steps,
+                fused=True,
+                amsgrad=False,
+                beta1=0.9,
+                beta2=0.999,
+                lr=self.rate,
+                weight_decay=0.0,
+                eps=1e-8,
+                maximize=False,
+            )

@@ -1,0 +1,100 @@
+"""Choosing the number of subtypes, without outcomes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from sklearn.metrics import silhouette_score
+
+from omicsub.data.cohort import align
+from omicsub.data.preprocess import DEFAULT, preprocess
+from omicsub.errors import NoStructureWarning, warn
+from omicsub.models.counts import candidate_ks, check_distinct
+from omicsub.models.graphs import fuse
+from omicsub.models.resampling import Start, find_start, resample
+from omicsub.models.rowspace import unit_rows
+from omicsub.models.spectral import spectrum
+from omicsub.models.structure import SIGNIFICANCE, structure_p_value
+from omicsub.models.views import Views, fit_projection
+from omicsub.progress import reporting, track
+
+import numpy as np
+
+LARGEST_TESTED_K = 8
+SILHOUETTE_SAMPLE = 2000
+
+
+@dataclass
+class Selection:
+    start: Start
+    evidence: pd.DataFrame
+
+
+def choose(views: Views, ks: list[int]) -> Selection:
+    """Weigh the evidence for each k, and warn if there is none for subtypes of any number."""
+    whole = spectrum(fuse(views.scores, views.present, views.weights), max(ks))
+    resamples = resample(views, max(ks))
+    starts = {k: find_start(whole, resamples, k) for k in track(ks, "Comparing numbers of subtypes")}
+    joint = unit_rows(np.hstack(list(unit_rows(views.scores) * np.sqrt(views.weights)[:, None, None])))
+    evidence = pd.DataFrame(
+        {
+            "k": ks,
+            "stability": [start.stability for start in starts.values()],
+            "silhouette": [_silhouette(joint, start.labels) for start in starts.values()],
+            "eigengap": [whole.values[k - 2] - whole.values[k - 1] for k in ks],
+        }
+    )
+    evidence["score"] = evidence["eigengap"] * evidence["stability"].clip(lower=0)
+    best = ks[int(evidence["score"].to_numpy().argmax())]
+    p_value = structure_p_value(views, LARGEST_TESTED_K)
+    evidence = evidence.assign(chosen=evidence["k"] == best, structure_p_value=p_value)
+    if p_value > SIGNIFICANCE:
+        warn(
+            f"No structure was found: the patients look like one population (p = {p_value:.2g}), so any subtypes "
+            "are arbitrary cuts through it.",
+            NoStructureWarning,
+        )
+    return Selection(starts[best], evidence.assign(has_structure=p_value <= SIGNIFICANCE))
+
+
+def _silhouette(points: np.ndarray, labels: np.ndarray) -> float:
+    rows = np.random.default_rng(0).permutation(len(points))[:SILHOUETTE_SAMPLE]
+    return float(silhouette_score(points[rows], labels[rows])) if len(set(labels[rows])) > 1 else 0.0
+
+
+def select_k(
+    omics: Any,
+    k: Iterable[int] | None = None,
+    *,
+    kinds: Mapping[str, str] | str | None = None,
+    batch: Any = None,
+    verbose: bool = True,
+) -> pd.DataFrame:
+    """Show the evidence for each number of subtypes.
+
+    Parameters
+    ----------
+    omics : dict of DataFrame, or MuData
+        Patients in rows.
+    k : iterable of int, optional
+        The numbers to compare; 2 to 8 by default.
+    kinds, batch, verbose
+        As for `SMMSN` and its `fit`.
+
+    Returns
+    -------
+    DataFrame
+        One row per k: `stability` under resampling, `silhouette`, `eigengap`, the `score` that decides, and
+        `chosen`, which marks the k that either model takes when given none. `structure_p_value` and
+        `has_structure` say whether there are subtypes at all.
+    """
+    with reporting(verbose):
+        cohort = align(omics)
+        ks = candidate_ks(k, len(cohort.names))
+        preprocess(cohort, DEFAULT, kinds, batch)
+        ks = check_distinct(ks, cohort)
+        _, views = fit_projection([omic.values for omic in cohort.omics], cohort.present(), weighted=True)
+        return choose(views, ks).evidence

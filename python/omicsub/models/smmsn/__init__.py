@@ -1,0 +1,1 @@
+"""SMMSN: the self-supervised multi-fusion strategy network."""

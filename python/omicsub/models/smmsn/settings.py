@@ -1,0 +1,54 @@
+"""SMMSN's sizes and schedule under each preset."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Settings:
+    widths: tuple[int, ...]
+    neighbours: int
+    restarts: int
+    learning_rate: float
+    pretraining_steps: int  # the autoencoders alone
+    guided_steps: int  # all four losses, with the fused graph's memberships as the target P
+    free_steps: int  # all four losses, with P from Q, as in the paper
+    fusion_weight: float  # lambda 1
+    clustering_weight: float  # lambda 2
+    graph_weight: float  # lambda 3
+    omic_dropout: float
+    anchor: float = 0.0
+
+    def firm(self) -> Settings:
+        return replace(self, guided_steps=200, free_steps=0, graph_weight=1.0, omic_dropout=0.0)
+
+
+PRESETS = {
+    "default": Settings(
+        widths=(48, 32, 16),
+        neighbours=5,
+        restarts=4,
+        learning_rate=1e-2,
+        pretraining_steps=30,
+        guided_steps=50,
+        free_steps=10,
+        fusion_weight=0.1,
+        clustering_weight=1.0,
+        graph_weight=1.0,
+        omic_dropout=0.5,
+    ),
+    "paper": Settings(
+        widths=(500, 500, 2000, 10),
+        neighbours=5,
+        restarts=1,
+        learning_rate=1e-3,
+        pretraining_steps=100,
+        guided_steps=0,
+        free_steps=200,
+        fusion_weight=0.1,
+        clustering_weight=0.1,
+        graph_weight=0.01,
+        omic_dropout=0.0,
+    ),
+}

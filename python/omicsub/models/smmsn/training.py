@@ -1,0 +1,101 @@
+"""Training SMMSN: the autoencoders first, then all four losses of equation 17."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import torch
+from sklearn.cluster import KMeans
+from torch import Tensor
+
+from omicsub.models.history import History
+from omicsub.models.layers import Dice
+from omicsub.models.runtime import Adam
+from omicsub.models.smmsn.graph import Anchors, Convolution
+from omicsub.models.smmsn.network import Network, divergence, omic_shares, soft_assignment, target_distribution
+from omicsub.models.smmsn.settings import Settings
+from omicsub.progress import track
+
+
+@dataclass
+class Objective:
+    """The cohort on the device, and the losses on it."""
+
+    network: Network
+    points: Tensor
+    present: Tensor
+    weights: Tensor
+    convolution: Convolution
+    settings: Settings
+    dice: Dice
+
+    def latent(self) -> Tensor:
+        return self.network.fuse_latents(self.network.encode(self.points)[-1], omic_shares(self.present, self.weights))
+
+    def losses(self, stage: str, guide: Tensor) -> dict[str, Tensor]:
+        network, shares = self.network, omic_shares(self.present, self.weights)
+        encoded = network.encode(self.points)
+        latent = network.fuse_latents(encoded[-1], shares)
+
+        def over_omics(error: Tensor) -> Tensor:
+            return (error.square().mean(dim=3, keepdim=True) * shares).sum(dim=1).mean() * network.omics
+
+        losses = {
+            "reconstruction": over_omics(network.by_omic(network.decoder(encoded[-1])) - self.points) / 2,
+            "fusion": over_omics(network.by_omic(encoded[-1]) - latent.unsqueeze(1)),
+        }
+        if stage != "pretraining":
+            log_q = soft_assignment(latent, network.centres)
+            target = guide if stage == "guided" else torch.lerp(target_distribution(log_q.detach().exp()), guide, self.settings.anchor)
+            kept = self.dice.drop_omics(self.present, network.restarts, self.settings.omic_dropout)
+            outputs = network.convolve(self.points, encoded, self.convolution)
+            log_g = network.fuse_graphs(outputs, omic_shares(kept, self.weights))
+            losses |= {"clustering": divergence(target, log_q), "graph": divergence(target, log_g)}
+        return losses
+
+    def total(self, losses: dict[str, Tensor]) -> Tensor:
+        """Equation 17."""
+        lambdas = {
+            "reconstruction": 1.0,
+            "fusion": self.settings.fusion_weight,
+            "clustering": self.settings.clustering_weight,
+            "graph": self.settings.graph_weight,
+        }
+        return torch.stack([lambdas[name] * loss for name, loss in losses.items()]).sum()
+
+
+def build(anchors: Anchors, weights: np.ndarray, k: int, settings: Settings, dice: Dice) -> Objective:
+    omics, _, inputs = anchors.points.shape
+    network = Network(settings.restarts, omics, inputs, settings.widths, k, dice)
+    points, present, shares = (torch.tensor(a, device=dice.device) for a in (anchors.points, anchors.present, weights))
+    convolution = Convolution(anchors.own_adjacency(), settings.restarts, dice.device)
+    return Objective(network, points, present, shares, convolution, settings, dice)
+
+
+def train(objective: Objective, memberships: np.ndarray) -> pd.DataFrame:
+    settings, network = objective.settings, objective.network
+    guide = torch.tensor(memberships, device=objective.dice.device)
+    optimiser = Adam(network.parameters(), settings.learning_rate)
+    history = History("reconstruction", "fusion", "clustering", "graph")
+    stages = ["pretraining"] * settings.pretraining_steps + ["guided"] * settings.guided_steps
+    stages += ["self-supervised"] * settings.free_steps
+    for step, stage in enumerate(track(stages, "Training SMMSN")):
+        if step == settings.pretraining_steps:
+            network.centres.data = _initial_centres(objective, guide)
+            optimiser = Adam(network.parameters(), settings.learning_rate)
+        losses = objective.losses(stage, guide)
+        total = objective.total(losses)
+        optimiser.descend(total)
+        history.record(stage, total, **losses)
+    return history.table()
+
+
+@torch.no_grad()
+def _initial_centres(objective: Objective, guide: Tensor) -> Tensor:
+    latent = objective.latent()
+    if objective.settings.guided_steps:
+        return guide.T @ latent / guide.sum(dim=0).clamp(min=1e-6).unsqueeze(1)
+    k_means = KMeans(guide.shape[1], n_init=20, random_state=0)
+    return latent.new_tensor(np.stack([k_means.fit(points).cluster_centers_ for points in latent.cpu().numpy()]))

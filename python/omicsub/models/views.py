@@ -1,0 +1,100 @@
+"""Each omic as the networks see it: a few coordinates per patient."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from omicsub.models.rowspace import basis, principal_axes, unit_rows
+from omicsub.models.weighting import feature_weights, omic_weights
+from omicsub.progress import track
+
+DEFAULT_RANK = 24
+LARGEST_PAPER_RANK = 500
+FLATTENING = 0.75  # the power of the eigenvalues: under 1, so that no single axis, such as purity, rules
+FAINT_SHARE = 0.5
+
+
+@dataclass
+class Views:
+    """What the networks train on and assign from."""
+
+    scores: np.ndarray  # omics by patients by components, zero where an omic is absent
+    present: np.ndarray  # patients by omics
+    weights: np.ndarray  # of the omics
+    directional: bool  # whether only the direction of a patient's scores counts
+    features: list[np.ndarray]  # each omic's weighted features, for those who have it
+
+    @property
+    def points(self) -> np.ndarray:
+        """The scores with a mean square of about 1."""
+        return unit_rows(self.scores) * np.float32(np.sqrt(self.scores.shape[2])) if self.directional else self.scores
+
+
+@dataclass
+class Projection:
+    """The frozen map from standardised features to views."""
+
+    feature_weights: list[np.ndarray]
+    bases: list[np.ndarray]
+    component_scales: list[np.ndarray]
+    omic_weights: np.ndarray
+    directional: bool
+    least_captured: list[float]  # the share of a patient's profile in the row space, at the low end of training
+
+    def views(self, omics: list[np.ndarray], present: np.ndarray) -> Views:
+        """Weigh the features in place, and project them."""
+        for values, weights in zip(omics, self.feature_weights, strict=True):
+            values *= weights
+        return self._project(omics, present)
+
+    def _project(self, weighted: list[np.ndarray], present: np.ndarray) -> Views:
+        scores = np.zeros((len(weighted), len(present), max(axes.shape[1] for axes in self.bases)), np.float32)
+        for position, (values, axes, scale) in enumerate(zip(weighted, self.bases, self.component_scales, strict=True)):
+            scores[position, present[:, position], : len(scale)] = values @ axes * scale
+        return Views(scores, present, self.omic_weights, self.directional, weighted)
+
+    def unfamiliar(self, views: Views) -> np.ndarray:
+        """Who varies along directions in which the training patients did not."""
+        ratios = np.zeros(views.present.shape)
+        for position, (values, scale) in enumerate(zip(views.features, self.component_scales, strict=True)):
+            rows = views.present[:, position]
+            captured = _captured(views.scores[position, rows, : len(scale)] / scale, values)
+            ratios[rows, position] = np.log((captured + 1e-9) / (self.least_captured[position] + 1e-9))
+        weights = views.present * self.omic_weights
+        return np.asarray((ratios * weights).sum(axis=1) / weights.sum(axis=1) < np.log(FAINT_SHARE))
+
+
+def _energy(values: np.ndarray) -> np.ndarray:
+    return np.asarray(np.einsum("ij,ij->i", values, values))
+
+
+def _captured(scores: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return np.asarray(_energy(scores) / np.maximum(_energy(values), 1e-30))
+
+
+def fit_projection(omics: list[np.ndarray], present: np.ndarray, weighted: bool) -> tuple[Projection, Views]:
+    """With `weighted`, the default views; without, the plain row space, which leaves the papers' losses as they are."""
+    weights, signal = [np.ones(values.shape[1], np.float32) for values in omics], np.ones(len(omics), np.float32)
+    if weighted:
+        weights, signal = feature_weights(omics, present)
+    bases, energies, least_captured = [], [], []
+    for values, multiplier in track(list(zip(omics, weights, strict=True)), "Reducing omics"):
+        values *= multiplier
+        left, energy = principal_axes(values, DEFAULT_RANK if weighted else LARGEST_PAPER_RANK)
+        bases.append(basis(values, left, energy))
+        energies.append(energy)
+        # A training patient pulls the axes towards itself; a new one can't. Take that pull out before comparing.
+        held_out = left * np.sqrt(energy) * np.maximum(1 - _energy(values)[:, None] / energy, 0)
+        least_captured.append(float(np.quantile(_captured(held_out, values), 0.02)))
+    rank = max(map(len, energies))
+    scales = [
+        (energy / energy[0]) ** ((FLATTENING - 1) / 2) if weighted else np.full_like(energy, np.sqrt(rank / len(axes)))
+        for energy, axes in zip(energies, bases, strict=True)
+    ]
+    projection = Projection(weights, bases, scales, signal / signal.sum(), weighted, least_captured)
+    views = projection._project(omics, present)
+    if weighted:
+        views.weights = projection.omic_weights = omic_weights(views.points, present, signal)
+    return projection, views

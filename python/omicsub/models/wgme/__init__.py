@@ -1,0 +1,1 @@
+"""Subtype-WGME: the whole-genome multi-omics encoder."""

@@ -1,0 +1,36 @@
+"""Serving patients to Subtype-WGME's network."""
+
+from __future__ import annotations
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from omicsub.models.views import Views
+from omicsub.models.wgme.network import Batch, Network
+
+MOST_CACHED_PIXELS = 2**27  # half a gigabyte; past that, each batch is laid out when it is needed
+
+
+class Batches:
+    def __init__(self, views: Views, network: Network, device: torch.device, cache: bool) -> None:
+        self.views, self.device = views, device
+        self.layout = network.layout if network.mixer else None
+        self.points = torch.tensor(views.points, device=device)
+        self.present = torch.tensor(views.present, device=device)
+        self.weights = torch.tensor(views.weights, device=device)
+        self.cached = None
+        if cache and self.layout and len(self) * self.layout.tokens * self.layout.patch <= MOST_CACHED_PIXELS:
+            self.cached = self.layout.patches(views, np.arange(len(self))).to(device)
+
+    def __len__(self) -> int:
+        return len(self.present)
+
+    def take(self, rows: Tensor) -> Batch:
+        """`rows` are in ascending order."""
+        patches = None
+        if self.cached is not None:
+            patches = self.cached if len(rows) == len(self) else self.cached[rows]
+        elif self.layout:
+            patches = self.layout.patches(self.views, rows.cpu().numpy()).to(self.device)
+        return Batch(self.points[:, rows], self.present[rows], patches)

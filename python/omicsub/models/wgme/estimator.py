@@ -1,0 +1,90 @@
+"""The Subtype-WGME estimator."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from omicsub.data.preprocess import WGME_PAPER, Recipe
+from omicsub.errors import require_choice
+from omicsub.models.deep import DeepEstimator, Trained
+from omicsub.models.layers import Dice
+from omicsub.models.resampling import Start
+from omicsub.models.views import Views
+from omicsub.models.wgme.batches import Batches
+from omicsub.models.wgme.mixture import fit_mixture
+from omicsub.models.wgme.network import Network
+from omicsub.models.wgme.settings import PRESETS, WHOLE_ENCODERS
+from omicsub.models.wgme.trained import TrainedWGME, embed
+from omicsub.models.wgme.training import Trainer
+
+
+class SubtypeWGME(DeepEstimator):
+    """Subtypes by the whole-genome multi-omics encoder (Cell Reports Methods, 2024).
+
+    An MLP-Mixer reads all features and a dense encoder reads each omic; a Gaussian mixture on their adversarially
+    regularised latent space gives the subtypes. The attributes are those of `SMMSN`.
+
+    Parameters
+    ----------
+    n_clusters, preset, kinds, n_restarts, random_state, device, verbose
+        As for `SMMSN`.
+    whole_encoder : {"mixer", "dense", "none"}
+        The paper's two ablations: a dense layer in the mixer's place, or the per-omic encoders alone.
+
+    Examples
+    --------
+    >>> from omicsub import SubtypeWGME, example_cohort
+    >>> omics, clinical = example_cohort()
+    >>> SubtypeWGME(n_clusters=3).fit(omics).n_clusters_
+    3
+    """
+
+    method = "wgme"
+    _paper_recipe = WGME_PAPER
+
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        *,
+        preset: str = "default",
+        whole_encoder: str = "mixer",
+        kinds: Mapping[str, str] | str | None = None,
+        n_restarts: int | None = None,
+        random_state: int | None = 0,
+        device: str = "auto",
+        verbose: bool = True,
+    ) -> None:
+        super().__init__(
+            n_clusters,
+            preset=preset,
+            kinds=kinds,
+            n_restarts=n_restarts,
+            random_state=random_state,
+            device=device,
+            verbose=verbose,
+        )
+        self.whole_encoder = whole_encoder
+
+    def _recipe(self) -> Recipe:
+        require_choice("whole_encoder", self.whole_encoder, WHOLE_ENCODERS)
+        return super()._recipe()
+
+    def _train(self, views: Views, start: Start, dice: Dice, firm: bool) -> tuple[Trained, pd.DataFrame]:
+        settings = PRESETS[self.preset].firm() if firm else PRESETS[self.preset]
+        sizes = settings.architecture
+        sizes = replace(sizes, restarts=self._restarts(sizes.restarts), whole_encoder=self.whole_encoder)
+        settings = replace(settings, architecture=sizes)
+        widths = [values.shape[1] for values in views.features]
+        network = Network(sizes, widths, views.scores.shape[2], dice).to(dice.device)
+        history = Trainer(network, Batches(views, network, dice.device, cache=True), start, settings, dice).train()
+        network.cpu().eval()
+        seed = dice.generator.initial_seed() % 2**32
+        mixtures = [fit_mixture(latent, start.memberships, settings, seed) for latent in embed(network, views)]
+        return TrainedWGME(network, mixtures), history
+
+    def _restore_trained(self, state: dict[str, Any]) -> Trained:
+        return TrainedWGME.from_state(state)

@@ -1,0 +1,48 @@
+"""The Gaussian mixture that turns a latent space into subtypes."""
+
+from __future__ import annotations
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.mixture import GaussianMixture
+
+from omicsub.models.wgme.settings import Settings
+
+
+@dataclass
+class Mixture:
+    weights: np.ndarray
+    means: np.ndarray
+    whiteners: np.ndarray  # Cholesky factors of the precisions: one for each subtype, or one for all
+
+    def probabilities(self, latent: np.ndarray) -> np.ndarray:
+        whitened = (latent - self.means[:, None]) @ self.whiteners
+        log_volume = np.log(np.diagonal(self.whiteners, axis1=1, axis2=2)).sum(axis=1)
+        return np.asarray(softmax(np.log(self.weights) + log_volume - (whitened**2).sum(axis=2).T / 2, axis=1))
+
+
+def fit_mixture(latent: np.ndarray, memberships: np.ndarray, settings: Settings, seed: int) -> Mixture:
+    """A guided network's mixture starts from the guide's subtypes; the paper's, from k-means."""
+    latent = latent.astype(np.float64)
+    k, width = memberships.shape[1], latent.shape[1]
+    mixture = GaussianMixture(k, covariance_type=settings.covariance, reg_covar=settings.softening, random_state=seed)
+    if settings.guide_weight:
+        sizes = memberships.sum(axis=0, dtype=np.float64) + 1e-6
+        means = memberships.T @ latent / sizes[:, None]
+        scatter = (latent.T @ latent - (means.T * sizes) @ means) / len(latent) + settings.softening * np.eye(width)
+        precision = np.linalg.inv(scatter)
+        mixture.set_params(
+            init_params="random_from_data",
+            weights_init=sizes / sizes.sum(),
+            means_init=means,
+            precisions_init=(precision + precision.T) / 2,
+            max_iter=settings.mixture_steps,
+        )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        mixture.fit(latent)
+    return Mixture(mixture.weights_, mixture.means_, mixture.precisions_cholesky_.reshape(-1, width, width))

@@ -1,0 +1,76 @@
+"""Subtype-WGME's sizes and schedule under each preset."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+WHOLE_ENCODERS = ("mixer", "dense", "none")
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """What it takes to rebuild the network; stored in model files."""
+
+    restarts: int
+    latent: int
+    hidden: int  # of the per-omic encoders, and of the last layer of the decoders
+    channels: int  # of the mixer's tokens, and of the per-omic encoders' outputs together
+    mixer_blocks: int
+    mixer_hidden: int
+    square_patches: bool  # the paper's 16 x 16 patches; else long runs of one omic's features
+    whole_encoder: str = "mixer"
+
+
+@dataclass(frozen=True)
+class Settings:
+    architecture: Architecture
+    discriminator: tuple[int, ...]
+    learning_rate: float
+    most_steps: int
+    batch_size: int
+    dense_dropout: float
+    mixer_dropout: float
+    skip_rate: float  # stochastic depth
+    omic_dropout: float
+    guide_weight: float  # of the loss that ties the latent space to the fused graph
+    covariance: str
+    bfloat16: bool
+    mixture_steps: int = 100
+    softening: float = 1e-3
+
+    def firm(self) -> Settings:
+        return replace(self, guide_weight=10.0, omic_dropout=0.0, covariance="tied", mixture_steps=0)
+
+
+PRESETS = {
+    "default": Settings(
+        Architecture(restarts=4, latent=12, hidden=48, channels=24, mixer_blocks=2, mixer_hidden=24, square_patches=False),
+        discriminator=(32, 32, 16),
+        learning_rate=1e-2,
+        most_steps=100,
+        batch_size=256,
+        dense_dropout=0.0,
+        mixer_dropout=0.0,
+        skip_rate=0.4,
+        omic_dropout=0.3,
+        guide_weight=3.0,
+        covariance="tied",
+        bfloat16=False,
+    ),
+    "paper": Settings(
+        Architecture(
+            restarts=1, latent=256, hidden=256, channels=256, mixer_blocks=8, mixer_hidden=128, square_patches=True
+        ),
+        discriminator=(1024, 1024, 256),
+        learning_rate=5e-3,
+        most_steps=200,
+        batch_size=64,
+        dense_dropout=0.2,
+        mixer_dropout=0.4,
+        skip_rate=0.4,
+        omic_dropout=0.0,
+        guide_weight=0.0,
+        covariance="full",
+        bfloat16=True,
+    ),
+}

@@ -1,0 +1,57 @@
+"""A trained Subtype-WGME: the network, and a mixture on each restart's latent space."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+
+from omicsub.data.blocks import blocks
+from omicsub.models.deep import arrays_of, load_arrays
+from omicsub.models.layers import Dice
+from omicsub.models.runtime import CPU
+from omicsub.models.views import Views
+from omicsub.models.wgme.batches import Batches
+from omicsub.models.wgme.mixture import Mixture
+from omicsub.models.wgme.network import Network, omic_shares
+from omicsub.models.wgme.settings import Architecture
+
+PIXELS_PER_PASS = 2**22
+
+
+@torch.no_grad()
+def embed(network: Network, views: Views) -> np.ndarray:
+    """The means of Z: restarts by patients by latent width."""
+    batches, means = Batches(views, network, CPU, cache=False), []
+    for rows in blocks(len(batches), sum(network.widths), PIXELS_PER_PASS):
+        batch = batches.take(torch.arange(rows.start, rows.stop))
+        shares = omic_shares(batch.present, batches.weights).expand(network.sizes.restarts, -1, -1)
+        means.append(network.encode(batch, shares)[0])
+    return torch.cat(means, dim=1).numpy()
+
+
+@dataclass
+class TrainedWGME:
+    network: Network
+    mixtures: list[Mixture]
+
+    def infer(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
+        latent = embed(self.network, views)
+        return np.stack([mixture.probabilities(z) for mixture, z in zip(self.mixtures, latent, strict=True)]), latent
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "architecture": vars(self.network.sizes),
+            "widths": self.network.widths,
+            "inputs": self.network.inputs,
+            "network": arrays_of(self.network),
+            "mixtures": [vars(mixture) for mixture in self.mixtures],
+        }
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> TrainedWGME:
+        network = Network(Architecture(**state["architecture"]), state["widths"], state["inputs"], Dice(0, CPU))
+        load_arrays(network, state["network"])
+        return cls(network.eval(), [Mixture(**mixture) for mixture in state["mixtures"]])

@@ -1,0 +1,48 @@
+"""Progress of long work: silent for the first seconds, then a line every few seconds."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import TypeVar
+
+SECONDS_BETWEEN_LINES = 4.0
+Item = TypeVar("Item")
+
+
+@dataclass
+class _Listener:
+    show: Callable[[str], object]
+    last_line: float
+
+
+_listener: ContextVar[_Listener | None] = ContextVar("listener", default=None)
+
+
+def _to_stderr(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def reporting(verbose: bool = True, show: Callable[[str], object] = _to_stderr) -> Iterator[None]:
+    """Send progress to `show`. The outermost caller decides, which is how R gets the lines."""
+    own = _Listener(show if verbose else lambda _: None, time.monotonic())
+    token = _listener.set(_listener.get() or own)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def track(items: Sequence[Item], stage: str) -> Iterator[Item]:
+    """Iterate over `items`, reporting how far `stage` has come."""
+    listener = _listener.get()
+    for done, item in enumerate(items):
+        if listener and time.monotonic() - listener.last_line >= SECONDS_BETWEEN_LINES:
+            listener.last_line = time.monotonic()
+            listener.show(f"{stage}: {done} of {len(items)}")
+        yield item
