@@ -10,7 +10,7 @@ from scipy import sparse
 from omicsub.data.blocks import blocks
 from omicsub.models.rowspace import unit_rows
 
-NEIGHBOURS = 20
+NEIGHBOURS = 40
 SHARPNESS = 1.5
 MIX = 0.3
 
@@ -51,7 +51,7 @@ def _neighbour_graph(points: np.ndarray, rows: np.ndarray, size: int) -> sparse.
     sources = np.repeat(rows, neighbours.shape[1])
     return sparse.csr_array((closeness.ravel(), (sources, rows[neighbours].ravel())), shape=(size, size))
 
-LOC=1
+LOC=2
 def fuse(scores: np.ndarray, present: np.ndarray, weights: np.ndarray) -> FusedGraph:
     size = len(present)
     points = unit_rows(scores)
@@ -61,9 +61,10 @@ def fuse(scores: np.ndarray, present: np.ndarray, weights: np.ndarray) -> FusedG
         if len(rows) > 1:
             directed = _neighbour_graph(omic[rows], rows, size)
             layers.append((directed + directed.T) * (weight / 2))
-    if MIX and len(points)>1:
+    rows=np.flatnonzero(present.all(axis=1))
+    if MIX and len(points)>1 and len(rows)>10:
         joint = unit_rows(np.hstack(list(points * np.sqrt(weights)[:, None, None])))
-        directed = _neighbour_graph(joint, np.arange(size), size)
+        directed = _neighbour_graph(joint[rows], rows, size)
         layers.append((directed + directed.T) * (MIX / (1-MIX) / 2))
     edges = sum(layers[1:], layers[0]).astype(np.float64) ** SHARPNESS
     degrees = np.stack([layer.sum(axis=1) for layer in layers], axis=1) + 1e-12

@@ -12,7 +12,7 @@ from sklearn.cluster import KMeans
 from omicsub.models.graphs import FusedGraph
 
 LARGEST_DENSE = 1000
-DIFFUSION_STEPS = 3
+DIFFUSION_STEPS = 4
 PULL = 0.25
 
 

@@ -10,7 +10,7 @@ from omicsub.models.rowspace import basis, principal_axes, unit_rows
 from omicsub.models.weighting import feature_weights, omic_weights
 from omicsub.progress import track
 
-DEFAULT_RANK = 24
+DEFAULT_RANK = 32
 LARGEST_PAPER_RANK = 500
 FLATTENING = 0.75  # the power of the eigenvalues: under 1, so that no single axis, such as purity, rules
 FAINT_SHARE = 0.5

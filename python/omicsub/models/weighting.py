@@ -12,7 +12,7 @@ import numpy as np
 
 from omicsub.models.rowspace import principal_axes, spread_rows, unit_rows
 
-CANDIDATE_AXES = 12
+CANDIDATE_AXES = 10
 SHARED_AXES = 4
 OWN_SHARE = 0.02  # keeps a signal that only one omic carries
 LEAST_SIGNAL = 0.01
