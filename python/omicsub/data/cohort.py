@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 
 from omicsub.data.audit import Audit
 from omicsub.data.containers import Table, as_tables
-from omicsub.data.names import patient_keys, patients_in_rows
+from omicsub.data.names import patient_keys, patients_in_rows, shared_share
 from omicsub.data.omic import Omic, tidy
 from omicsub.errors import InputError, listing, warn
 
@@ -93,14 +93,6 @@ def _check_naming(tables: dict[str, Table]) -> bool:
     return not unnamed
 
 
-def _shared(first: pd.Index, second: pd.Index) -> float:
-    """The share of the shorter axis that the other has too, estimated on a long axis."""
-    short, long = sorted((first, second), key=len)
-    if len(long) > 50_000:
-        return float(short[:: 1 + len(short) // 2000].isin(long).mean())
-    return float(patient_keys(short).isin(patient_keys(long)).mean()) if len(short) else 0.0
-
-
 def _check_orientation(tables: dict[str, Table], linked: bool) -> None:
     axes = {n: (t.samples, t.features) for n, t in tables.items() if t.samples is not None and t.features is not None}
     verdicts = {name: patients_in_rows(*pair) for name, pair in axes.items()}
@@ -115,15 +107,15 @@ def _check_orientation(tables: dict[str, Table], linked: bool) -> None:
         if first not in doubtful and second not in doubtful:
             continue
         (rows, columns), (other_rows, other_columns) = axes[first], axes[second]
-        patients_match = _shared(rows, other_rows)
-        if patients_match < 0.5 and max(_shared(rows, other_columns), _shared(columns, other_rows)) > 0.5:
+        patients_match = shared_share(rows, other_rows)
+        if patients_match < 0.5 and max(shared_share(rows, other_columns), shared_share(columns, other_rows)) > 0.5:
             raise InputError(
                 f"One of the omics {first!r} and {second!r} is transposed, as the patients of one are the features "
                 f"of the other: {TRANSPOSE_HINT}."
             )
         # Both axes match where omics share gene names. Then only the shape is left to go by.
         tall = len(rows) > len(columns) and len(other_rows) > len(other_columns)
-        if linked and tall and patients_match and not any(verdicts.values()) and _shared(columns, other_columns) > 0.5:
+        if linked and tall and patients_match and not any(verdicts.values()) and shared_share(columns, other_columns) > 0.5:
             warn(
                 f"Omics {first!r} and {second!r} share the names on both axes and have more patients "
                 f"({listing(rows[:2])}, ...) than features, so check that they are not transposed: {TRANSPOSE_HINT}."
@@ -136,7 +128,7 @@ def _check_linked(omics: list[Omic]) -> None:
     _, group = connected_components(share_patients)
     if group.any():
         first, other = omics[0], omics[int(np.argmax(group > 0))]
-        hint = f"; they may be transposed ({TRANSPOSE_HINT})" if _shared(first.features, other.features) > 0.5 else ""
+        hint = f"; they may be transposed ({TRANSPOSE_HINT})" if shared_share(first.features, other.features) > 0.5 else ""
         raise InputError(
             f"Omics {first.name!r} and {other.name!r} have no patients in common: the first has "
             f"{listing(first.typed[:3])} and the second {listing(other.typed[:3])}{hint}."

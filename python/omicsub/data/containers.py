@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -27,27 +28,39 @@ class Table:
 
 def as_tables(omics: Any) -> dict[str, Table]:
     """Accept a mapping, a list, a MuData, or a single omic."""
+    if _is_path(omics) and (Path(omics).is_dir() or Path(omics).suffix.lower() == ".h5mu"):
+        from omicsub.data.study import read_study
+
+        omics, _ = read_study(omics)
     if hasattr(omics, "mod"):
-        omics = omics.mod
+        omics = dict(omics.mod)
     if isinstance(omics, list | tuple):
         omics = {f"omic{position}": omic for position, omic in enumerate(omics, 1)}
     if not isinstance(omics, Mapping):
         omics = {"omic1": omics}
     if not omics:
         raise InputError("No omics were given.")
-    return {str(name): _as_table(str(name), omic) for name, omic in omics.items()}
+    tables = {str(name): _as_table(str(name), omic) for name, omic in omics.items() if not _is_path(omic)}
+    if paths := {str(name): omic for name, omic in omics.items() if _is_path(omic)}:
+        from omicsub.data.study import read_files
+
+        known = [table.samples for table in tables.values() if table.samples is not None]
+        tables |= {name: _as_table(name, frame) for name, frame in read_files(paths, known).items()}
+    return {str(name): tables[str(name)] for name in omics}
+
+
+def _is_path(omic: Any) -> bool:
+    return isinstance(omic, str | os.PathLike)
 
 
 def _as_table(name: str, omic: Any) -> Table:
     if isinstance(omic, Table):
         return omic
-    if isinstance(omic, str | os.PathLike):
-        from omicsub.data.read import read_omic
-
-        omic = read_omic(omic)
     if isinstance(omic, pd.DataFrame):
         if isinstance(omic.index, pd.MultiIndex):
             raise InputError(f"Omic {name!r} has a MultiIndex: index it by the patients' names alone.")
+        if _named(omic.index) is None and omic.shape[1] and omic.dtypes.iloc[0].kind == "O":
+            omic = omic.set_index(omic.columns[0])  # a table read without index_col has its names in the first column
         return Table(_numbers(name, omic), _named(omic.index), _named(omic.columns), omic.attrs.get("left_out", []))
     if hasattr(omic, "obs_names"):
         if omic.X is None:

@@ -26,12 +26,35 @@ _SYMBOL = re.compile(
     r"|CASP|BCL|ERBB|FGFR|AKT|SMAD|NOTCH|BRCA|IDH|ARID|KMT|DNMT|LINC)(\d[\w-]*|[A-Z])"
     r"|C\d+orf\d+|TP53|EGFR|[KNH]RAS|PTEN|MYC|BRAF|ESR1|RB1|ATM|APC|NF1|GAPDH|ACTB|A1BG|A2M|CDH1|GATA3|FLT3|NPM1"
 )
+_SHORT_SAMPLE = re.compile(r"[ps][-._]?\d{1,5}", re.IGNORECASE)
+_SHORT_FEATURE = re.compile(r"[fg][-._]?\d[\d_]*", re.IGNORECASE)
+_FORMULA = re.compile(r"'*[-=+@\t\r]")
 FIRST_NORMAL_CODE = 10
+
+
+def escape(cell: object) -> object:
+    """Keep a spreadsheet from running text as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def unescape(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def plain_name(name: object) -> str:
+    """A column's name without what varies between sources: case, spaces and punctuation."""
+    return re.sub(r"[^a-z0-9]", "", str(name).lower())
+
+
+def find_column(table: pd.DataFrame, wanted: Iterable[str]) -> str | None:
+    """The table's own name for the first of the plain names that it has."""
+    own = {plain_name(column): column for column in reversed(table.columns)}
+    return next((own[name] for name in wanted if name in own), None)
 
 
 def patient_key(name: object) -> str:
     """The name under which samples meet: a TCGA barcode's patient, else the name as typed."""
-    text = str(name).strip()
+    text = unescape(str(name).strip())
     barcode = _BARCODE.fullmatch(text)
     return f"TCGA-{barcode[1]}-{barcode[2]}".upper() if barcode else text
 
@@ -62,3 +85,19 @@ def patients_in_rows(rows: pd.Index, columns: pd.Index) -> bool | None:
     """Settle a table's orientation from its names; None where they don't tell."""
     verdict = patient_likeness(rows) - patient_likeness(columns)
     return verdict > 0 if verdict else None
+
+
+def numbered_like_patients(rows: pd.Index, columns: pd.Index) -> bool | None:
+    """Short names such as P1 or G1 could be anything alone, but settle the orientation when both axes have them."""
+    for in_rows, patients, features in ((True, rows, columns), (False, columns, rows)):
+        if all(map(_SHORT_SAMPLE.fullmatch, patients[:100])) and all(map(_SHORT_FEATURE.fullmatch, features[:100])):
+            return in_rows
+    return None
+
+
+def shared_share(first: pd.Index, second: pd.Index) -> float:
+    """The share of the shorter axis that the other has too; an estimate where one is very long."""
+    short, long = sorted((first, second), key=len)
+    if len(long) > 50_000:
+        return float(long.isin(probe := short[:: 1 + len(short) // 2000]).sum() / max(len(probe), 1))
+    return float(patient_keys(short).isin(patient_keys(long)).mean()) if len(short) else 0.0

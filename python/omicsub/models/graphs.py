@@ -11,8 +11,9 @@ from omicsub.data.blocks import blocks
 from omicsub.models.rowspace import unit_rows
 
 NEIGHBOURS = 40
-SHARPNESS = 1.5
-MIX = 0.3
+SHARPNESS = 1.5  # the power of the summed edges: above 1, it favours those that several omics agree on
+JOINT_WEIGHT = 3 / 7  # of the graph of all omics side by side, where the omics' own graphs weigh 1 together
+FEWEST_JOINT_PATIENTS = 10
 
 
 def nearest(
@@ -46,26 +47,28 @@ class FusedGraph:
 def _neighbour_graph(points: np.ndarray, rows: np.ndarray, size: int) -> sparse.csr_array:
     """Each patient shares a weight of 1 among its neighbours, by how much nearer they are than the next one."""
     neighbours, distances = nearest(points, points, min(NEIGHBOURS, max(2, len(points) // 3)) + 1, skip_self=True)
-    closeness = (distances[:, -1:] - distances + 1e-6) ** LOC
+    closeness = (distances[:, -1:] - distances + 1e-6) ** 2
     closeness /= closeness.sum(axis=1, keepdims=True)
     sources = np.repeat(rows, neighbours.shape[1])
     return sparse.csr_array((closeness.ravel(), (sources, rows[neighbours].ravel())), shape=(size, size))
 
-LOC=2
+
+def joint_points(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """All omics side by side, each by its weight, at unit length."""
+    return unit_rows(np.hstack(list(unit_rows(scores) * np.sqrt(weights)[:, None, None])))
+
+
 def fuse(scores: np.ndarray, present: np.ndarray, weights: np.ndarray) -> FusedGraph:
-    size = len(present)
-    points = unit_rows(scores)
-    layers = []
-    for omic, measured, weight in zip(points, present.T, weights, strict=True):
-        rows = np.flatnonzero(measured)
-        if len(rows) > 1:
-            directed = _neighbour_graph(omic[rows], rows, size)
+    spaces = list(zip(unit_rows(scores), present.T, weights, strict=True))
+    # Subtypes that no single omic separates show side by side. Patients who lack an omic would group by the lack.
+    complete = present.all(axis=1)
+    if len(spaces) > 1 and complete.sum() > FEWEST_JOINT_PATIENTS:
+        spaces.append((joint_points(scores, weights), complete, JOINT_WEIGHT))
+    layers = [sparse.csr_array((len(present), len(present)))]
+    for points, measured, weight in spaces:
+        if len(rows := np.flatnonzero(measured)) > 1:
+            directed = _neighbour_graph(points[rows], rows, len(present))
             layers.append((directed + directed.T) * (weight / 2))
-    rows=np.flatnonzero(present.all(axis=1))
-    if MIX and len(points)>1 and len(rows)>10:
-        joint = unit_rows(np.hstack(list(points * np.sqrt(weights)[:, None, None])))
-        directed = _neighbour_graph(joint[rows], rows, size)
-        layers.append((directed + directed.T) * (MIX / (1-MIX) / 2))
     edges = sum(layers[1:], layers[0]).astype(np.float64) ** SHARPNESS
     degrees = np.stack([layer.sum(axis=1) for layer in layers], axis=1) + 1e-12
     degrees *= (edges.sum(axis=1) / degrees.sum(axis=1))[:, None]

@@ -18,8 +18,6 @@ RESAMPLES = 16
 RESAMPLED_SHARE = 0.8
 PATIENTS_FOR_CHECKS = 500  # more would cost time and change little
 PATIENTS_PER_SUBTYPE = 20
-SOFTNESS = 1.0
-VOTE = 0.5
 
 
 @dataclass
@@ -62,12 +60,12 @@ def find_start(whole: Spectrum, resamples: list[Resample], k: int) -> Start:
     centres = members.T @ points / np.maximum(members.sum(axis=0), 1)[:, None]
     distances = (points**2).sum(axis=1, keepdims=True) - 2 * points @ centres.T + (centres**2).sum(axis=1)
     scatter = max((distances * members).sum(axis=1).mean(), 1e-6)
-    closeness = softmax(-distances / (SOFTNESS * scatter), axis=1)
+    closeness = softmax(-distances / scatter, axis=1)
 
     votes, agreements = members.copy(), []
     for sample in resamples:
         found = one_hot(cut(sample.spectrum.diffusion_map(k), k, tries=3), k)
         votes[sample.rows] += found[:, match(members[sample.rows], found)]
         agreements.append(adjusted_rand_score(labels[sample.rows], found.argmax(axis=1)))
-    memberships = (1 - VOTE) * closeness + VOTE * votes / votes.sum(axis=1, keepdims=True)
+    memberships = (closeness + votes / votes.sum(axis=1, keepdims=True)) / 2
     return Start(points, labels, memberships.astype(np.float32), float(np.mean(agreements)))

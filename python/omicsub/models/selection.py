@@ -13,9 +13,8 @@ from omicsub.data.cohort import align
 from omicsub.data.preprocess import DEFAULT, preprocess
 from omicsub.errors import NoStructureWarning, warn
 from omicsub.models.counts import candidate_ks, check_distinct
-from omicsub.models.graphs import fuse
+from omicsub.models.graphs import fuse, joint_points
 from omicsub.models.resampling import Start, find_start, resample
-from omicsub.models.rowspace import unit_rows
 from omicsub.models.spectral import spectrum
 from omicsub.models.structure import SIGNIFICANCE, structure_p_value
 from omicsub.models.views import Views, fit_projection
@@ -38,7 +37,7 @@ def choose(views: Views, ks: list[int]) -> Selection:
     whole = spectrum(fuse(views.scores, views.present, views.weights), max(ks))
     resamples = resample(views, max(ks))
     starts = {k: find_start(whole, resamples, k) for k in track(ks, "Comparing numbers of subtypes")}
-    joint = unit_rows(np.hstack(list(unit_rows(views.scores) * np.sqrt(views.weights)[:, None, None])))
+    joint = joint_points(views.scores, views.weights)
     evidence = pd.DataFrame(
         {
             "k": ks,

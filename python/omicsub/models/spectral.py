@@ -13,7 +13,7 @@ from omicsub.models.graphs import FusedGraph
 
 LARGEST_DENSE = 1000
 DIFFUSION_STEPS = 4
-PULL = 0.25
+PULL = 0.25  # 0 leaves patients where they are; 1 puts all on a sphere
 
 
 @dataclass

@@ -15,11 +15,13 @@ from omicsub.models.views import Views
 from omicsub.progress import track
 
 NULL_DRAWS = 39
-SIGNIFICANCE = 0.05
+SIGNIFICANCE = 1 / (NULL_DRAWS + 1)  # the cohort must beat every draw
 
 
 def structure_p_value(views: Views, largest_k: int) -> float:
     """How often one population gives a graph that falls apart as readily as the cohort's, at its best k."""
+    if views.only_noise:
+        return 1.0  # sparse or skewed noise is not Gaussian, and would pass for structure below
     rng = np.random.default_rng(0)
     rows = np.sort(rng.permutation(len(views.present))[: check_size(0)])
     scores, present = views.scores[:, rows], views.present[rows]

@@ -13,7 +13,9 @@ from omicsub.progress import track
 DEFAULT_RANK = 32
 LARGEST_PAPER_RANK = 500
 FLATTENING = 0.75  # the power of the eigenvalues: under 1, so that no single axis, such as purity, rules
-FAINT_SHARE = 0.5
+UNFAMILIAR_MARGIN = 0.9
+FAINT_SIGNAL = 0.2
+FEWEST_FEATURES_FOR_NOISE = 30  # among fewer, subtypes can sit so that the features are uncorrelated
 
 
 @dataclass
@@ -25,6 +27,7 @@ class Views:
     weights: np.ndarray  # of the omics
     directional: bool  # whether only the direction of a patient's scores counts
     features: list[np.ndarray]  # each omic's weighted features, for those who have it
+    only_noise: bool = False  # no omic's features are more correlated than independent ones would be
 
     @property
     def points(self) -> np.ndarray:
@@ -41,7 +44,8 @@ class Projection:
     component_scales: list[np.ndarray]
     omic_weights: np.ndarray
     directional: bool
-    least_captured: list[float]  # the share of a patient's profile in the row space, at the low end of training
+    usual_capture: np.ndarray  # for each omic, how much of a typical patient's profile lies in the row space
+    least_familiarity: float
 
     def views(self, omics: list[np.ndarray], present: np.ndarray) -> Views:
         """Weigh the features in place, and project them."""
@@ -57,21 +61,22 @@ class Projection:
 
     def unfamiliar(self, views: Views) -> np.ndarray:
         """Who varies along directions in which the training patients did not."""
-        ratios = np.zeros(views.present.shape)
+        captures = np.zeros(views.present.shape)
         for position, (values, scale) in enumerate(zip(views.features, self.component_scales, strict=True)):
             rows = views.present[:, position]
-            captured = _captured(views.scores[position, rows, : len(scale)] / scale, values)
-            ratios[rows, position] = np.log((captured + 1e-9) / (self.least_captured[position] + 1e-9))
-        weights = views.present * self.omic_weights
-        return np.asarray((ratios * weights).sum(axis=1) / weights.sum(axis=1) < np.log(FAINT_SHARE))
+            captures[rows, position] = _capture(views.scores[position, rows, : len(scale)] / scale, values)
+        return self._familiarity(captures, views.present) < self.least_familiarity
+
+    def _familiarity(self, captures: np.ndarray, present: np.ndarray) -> np.ndarray:
+        return np.asarray(captures / self.usual_capture @ self.omic_weights / (present @ self.omic_weights))
 
 
 def _energy(values: np.ndarray) -> np.ndarray:
     return np.asarray(np.einsum("ij,ij->i", values, values))
 
 
-def _captured(scores: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return np.asarray(_energy(scores) / np.maximum(_energy(values), 1e-30))
+def _capture(scores: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return np.asarray(np.sqrt(_energy(scores) / np.maximum(_energy(values), 1e-30)))
 
 
 def fit_projection(omics: list[np.ndarray], present: np.ndarray, weighted: bool) -> tuple[Projection, Views]:
@@ -79,22 +84,25 @@ def fit_projection(omics: list[np.ndarray], present: np.ndarray, weighted: bool)
     weights, signal = [np.ones(values.shape[1], np.float32) for values in omics], np.ones(len(omics), np.float32)
     if weighted:
         weights, signal = feature_weights(omics, present)
-    bases, energies, least_captured = [], [], []
-    for values, multiplier in track(list(zip(omics, weights, strict=True)), "Reducing omics"):
-        values *= multiplier
+    bases, energies, captures = [], [], np.zeros(present.shape)
+    for position, values in enumerate(track(omics, "Reducing omics")):
+        values *= weights[position]
         left, energy = principal_axes(values, DEFAULT_RANK if weighted else LARGEST_PAPER_RANK)
         bases.append(basis(values, left, energy))
         energies.append(energy)
         # A training patient pulls the axes towards itself; a new one can't. Take that pull out before comparing.
         held_out = left * np.sqrt(energy) * np.maximum(1 - _energy(values)[:, None] / energy, 0)
-        least_captured.append(float(np.quantile(_captured(held_out, values), 0.02)))
+        captures[present[:, position], position] = _capture(held_out, values)
     rank = max(map(len, energies))
     scales = [
         (energy / energy[0]) ** ((FLATTENING - 1) / 2) if weighted else np.full_like(energy, np.sqrt(rank / len(axes)))
         for energy, axes in zip(energies, bases, strict=True)
     ]
-    projection = Projection(weights, bases, scales, signal / signal.sum(), weighted, least_captured)
+    usual_capture = np.maximum(captures.sum(axis=0) / present.sum(axis=0), 1e-3)
+    projection = Projection(weights, bases, scales, signal / signal.sum(), weighted, usual_capture, 0.0)
     views = projection._project(omics, present)
     if weighted:
         views.weights = projection.omic_weights = omic_weights(views.points, present, signal)
+    projection.least_familiarity = UNFAMILIAR_MARGIN * float(np.quantile(projection._familiarity(captures, present), 0.01))
+    views.only_noise = signal.max() < FAINT_SIGNAL and sum(map(len, weights)) >= FEWEST_FEATURES_FOR_NOISE
     return projection, views

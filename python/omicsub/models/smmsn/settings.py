@@ -18,7 +18,6 @@ class Settings:
     clustering_weight: float  # lambda 2
     graph_weight: float  # lambda 3
     omic_dropout: float
-    anchor: float = 0.0
 
     def firm(self) -> Settings:
         return replace(self, guided_steps=200, free_steps=0, graph_weight=1.0, omic_dropout=0.0)
@@ -27,8 +26,8 @@ class Settings:
 PRESETS = {
     "default": Settings(
         widths=(48, 32, 16),
-        neighbours=5,
-        restarts=4,
+        neighbours=10,
+        restarts=6,
         learning_rate=1e-2,
         pretraining_steps=30,
         guided_steps=50,

@@ -48,7 +48,7 @@ class Objective:
         }
         if stage != "pretraining":
             log_q = soft_assignment(latent, network.centres)
-            target = guide if stage == "guided" else torch.lerp(target_distribution(log_q.detach().exp()), guide, self.settings.anchor)
+            target = guide if stage == "guided" else target_distribution(log_q.detach().exp())
             kept = self.dice.drop_omics(self.present, network.restarts, self.settings.omic_dropout)
             outputs = network.convolve(self.points, encoded, self.convolution)
             log_g = network.fuse_graphs(outputs, omic_shares(kept, self.weights))

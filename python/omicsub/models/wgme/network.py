@@ -36,11 +36,10 @@ class Network(nn.Module):
         if sizes.whole_encoder != "none":
             self.whole_decoder = Dense(restarts, (sizes.latent, sizes.hidden // 2, sizes.hidden, omics * inputs), dice)
         self.fusion = Linear(restarts, omics * share, sizes.channels, dice)
-        self.whole_fusion = Linear(restarts, sizes.channels, sizes.channels, dice, WG) if self.whole_decoder else None
+        self.whole_fusion = Linear(restarts, sizes.channels, sizes.channels, dice) if self.whole_decoder else None
         self.normalisation = nn.BatchNorm1d(restarts * sizes.channels, dtype=torch.float32)
         self.mean = Linear(restarts, sizes.channels, sizes.latent, dice)
         self.log_variance = Linear(restarts, sizes.channels, sizes.latent, dice)
-        self.log_variance.bias.data.fill_(LV)
         self.owners: Tensor
         self.register_buffer("owners", torch.tensor(self.layout.owners()), persistent=False)
 
@@ -80,8 +79,7 @@ class Network(nn.Module):
             losses["whole"] = sum(error * (width / pixels) for error, width in zip(errors(whole), self.widths, strict=True))
         return losses
 
-WG=1.0
-LV=0.0
+
 def omic_shares(seen: Tensor, weights: Tensor) -> Tensor:
     """Each seen omic's multiplier: 1 where all are seen and weigh the same, and more where others are missing."""
     weighted = seen * weights

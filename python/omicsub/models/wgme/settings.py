@@ -35,8 +35,8 @@ class Settings:
     guide_weight: float  # of the loss that ties the latent space to the fused graph
     covariance: str
     bfloat16: bool
+    softening: float  # added to the diagonal of the mixture's covariance
     mixture_steps: int = 100
-    softening: float = 1e-3
 
     def firm(self) -> Settings:
         return replace(self, guide_weight=10.0, omic_dropout=0.0, covariance="tied", mixture_steps=0)
@@ -56,6 +56,7 @@ PRESETS = {
         guide_weight=3.0,
         covariance="tied",
         bfloat16=False,
+        softening=0.2,
     ),
     "paper": Settings(
         Architecture(
@@ -72,5 +73,6 @@ PRESETS = {
         guide_weight=0.0,
         covariance="full",
         bfloat16=True,
+        softening=1e-3,
     ),
 }

@@ -1,0 +1,125 @@
+"""Reading a clinical table, and giving any clinical table one row per patient."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from omicsub.data.formats.layout import find_layout
+from omicsub.data.formats.numbers import MISSING, decimal_mark, parse_number
+from omicsub.data.formats.parquet import is_parquet, read_parquet
+from omicsub.data.formats.source import existing_file, naming, open_lines
+from omicsub.data.names import FIRST_NORMAL_CODE, find_column, patient_keys, tissue_codes, unescape
+from omicsub.data.outcomes import outcomes
+from omicsub.errors import InputError, listing
+from omicsub.files import PathLike
+
+NAME_COLUMNS = (
+    "sample",
+    "sampleid",
+    "samplename",
+    "patient",
+    "patientid",
+    "bcrpatientbarcode",
+    "casesubmitterid",
+    "casessubmitterid",
+    "submitterid",
+    "barcode",
+    "id",
+)
+
+
+def read_clinical(
+    path: PathLike, *, sample: str | None = None, decimal: str | None = None, sheet: str | None = None
+) -> pd.DataFrame:
+    """Read a table with one row per patient.
+
+    Parameters
+    ----------
+    path : str or Path
+        Delimited text, Parquet or Excel; cBioPortal's, Xena's and the GDC's tables as they are.
+    sample : str, optional
+        The column that names the patients; by default one with a usual name for it, or else the first.
+    decimal, sheet
+        As for `read_omic`.
+
+    Returns
+    -------
+    DataFrame
+        Indexed by sample. Overall survival under other usual names is added as `time` (in days) and `event`.
+    """
+    file = existing_file(path)
+    with naming(file):
+        if is_parquet(file):
+            table = read_parquet(file)
+            clinical = table.set_index(_name_column(table, sample))
+        else:
+            with open_lines(file, sheet) as lines:
+                layout = find_layout(lines)
+                rows = [row for row in layout.rows() if row != layout.header]
+            clinical = _typed(pd.DataFrame(rows, columns=layout.header), sample, layout.separator, decimal)
+    clinical = clinical.rename_axis(index="sample")
+    # Survival that can't be made sense of is reported when it is asked for; the other columns are of use without it.
+    with contextlib.suppress(InputError):
+        if not {"time", "event"} <= set(clinical.columns):
+            found = outcomes(clinical)
+            clinical = clinical.assign(time=found["time"] * found.attrs["days"], event=found["event"])
+    return clinical
+
+
+def _name_column(table: pd.DataFrame, sample: str | None) -> str:
+    if sample is not None and sample not in table.columns:
+        raise InputError(f"it has no column {sample!r}, only {listing(table.columns, 10)}.")
+    return sample or find_column(table, NAME_COLUMNS) or table.columns[0]
+
+
+def _typed(cells: pd.DataFrame, sample: str | None, separator: str, decimal: str | None) -> pd.DataFrame:
+    cells = cells.loc[:, (cells.columns != "") | (cells != "").any()]
+    if cells.columns.has_duplicates:
+        raise InputError(f"it has more than one column called {listing(cells.columns[cells.columns.duplicated()])}.")
+    cells = cells.set_index(_name_column(cells, sample))
+    if (cells.index == "").any():
+        raise InputError(f"row {np.argmax(cells.index == '') + 1} below the header has no patient's name.")
+    cells.index = cells.index.map(unescape)
+    mark = decimal_mark(cells.to_numpy().ravel(), separator, decimal)
+    return pd.DataFrame({name: _typed_column(column, mark) for name, column in cells.items()}, cells.index)
+
+
+def _typed_column(cells: pd.Series, decimal: str) -> np.ndarray:
+    numbers = {cell: parse_number(cell, decimal) for cell in cells.unique()}
+    parsed = [number for number in numbers.values() if number is not None]
+    # Codes such as 007 are names, not amounts.
+    if len(parsed) == len(numbers) and not np.isnan(parsed).all() and not cells.str.fullmatch(r"0\d+").any():
+        return np.array([numbers[cell] for cell in cells])
+    return np.array([np.nan if cell.lower() in MISSING else unescape(cell) for cell in cells], object)
+
+
+def by_patient(clinical: Any) -> pd.DataFrame:
+    """A path or a table, indexed by the patients' keys. A patient may still have several rows."""
+    if isinstance(clinical, str | os.PathLike):
+        clinical = read_clinical(clinical)
+    clinical = getattr(clinical, "obs", clinical)
+    if not isinstance(clinical, pd.DataFrame):
+        raise InputError(f"clinical must be a table with a row per patient, or a path, not {type(clinical).__name__}.")
+    if pd.api.types.is_integer_dtype(clinical.index) and clinical.index.name is None:
+        clinical = clinical.set_index(name) if (name := find_column(clinical, NAME_COLUMNS)) else clinical
+    clinical = clinical[tissue_codes(clinical.index) < FIRST_NORMAL_CODE]
+    return clinical.set_axis(patient_keys(clinical.index))
+
+
+def one_row_each(table: pd.DataFrame) -> pd.DataFrame:
+    """Merge a patient's repeated rows, which must not contradict each other."""
+    if table.index.is_unique:
+        return table
+    groups = table.groupby(level=0, sort=False)
+    conflicts = groups.nunique() > 1
+    if conflicts.any(axis=None):
+        raise InputError(
+            f"Patients {listing(conflicts.index[conflicts.any(axis=1)])} have several rows that disagree on "
+            f"{listing(conflicts.columns[conflicts.any()])}: keep one row for each."
+        )
+    return groups.first()

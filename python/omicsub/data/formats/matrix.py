@@ -1,0 +1,93 @@
+"""Reading the numbers of a text matrix, at the same speed whether it is tall or wide.
+
+Parsers that work column by column slow down on 400,000 columns. Here the cells of many lines are handed to Arrow
+as one long column instead.
+"""
+
+from __future__ import annotations
+
+import re
+from array import array
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from omicsub.data.formats.columns import Columns
+from omicsub.data.formats.layout import Layout, split
+from omicsub.data.formats.numbers import parse_number
+from omicsub.data.limits import MOST_FEATURES, check_memory
+from omicsub.errors import InputError
+
+CHUNK_CHARACTERS = 2**23
+COMMON_MISSING = ["", "NA", "NaN", "nan", "N/A", "null", "NULL", "#N/A"]
+
+
+def read_values(layout: Layout, columns: Columns, decimal: str) -> tuple[list[str], np.ndarray]:
+    """The rows' names, and their values as float32."""
+    separator, first = layout.separator, columns.values[0]
+    trailing = columns.values == list(range(first, len(layout.header)))
+    leading_cells = re.compile(rf'(?:(?:"[^"]*"|[^"{separator}]*)[{separator}]){{{first}}}')
+    names: list[str] = []
+    values = array("f")  # grows in place, so that the matrix is never held twice
+    chunk: list[str] = []
+    size = 0
+
+    def flush() -> None:
+        numbers = _parse(chunk, layout, columns, names[len(names) - len(chunk) :], decimal)
+        check_memory("The rest of the file", 8 * numbers.nbytes)
+        values.frombytes(numbers.view(np.uint8))
+        if len(names) > MOST_FEATURES:
+            raise InputError(f"it has more than the limit of {MOST_FEATURES:,} rows.")
+        chunk.clear()
+
+    for number, line in islice(layout.lines, columns.rows_to_skip, None):
+        lead = leading_cells.match(line) if trailing and line[0] not in f"#{separator}" else None
+        rest = line[lead.end() :] if lead else ""
+        regular = rest.count(separator) == len(columns.values) - 1 and '"' not in rest and rest[:1] not in separator
+        if lead and regular and (separator != " " or "  " not in line):
+            name, text = split(lead[0], separator)[columns.label], rest.replace(separator, "\n")
+        elif cells := layout.cells(number, line):
+            name, text = cells[columns.label], "\n".join([cells[position] for position in columns.values])
+            if not name and columns.annotations and layout.header[columns.annotations[0]].lower().startswith("entrez"):
+                name = cells[columns.annotations[0]]  # cBioPortal leaves the symbol of some genes blank
+        else:
+            continue
+        names.append(name)
+        chunk.append(text)
+        size += len(text)
+        if size > CHUNK_CHARACTERS:
+            flush()
+            size = 0
+    if chunk:
+        flush()
+    if columns.promised_rows not in (None, len(names)):
+        raise InputError(f"its second line promises {columns.promised_rows} rows, but it has {len(names)}.")
+    return names, np.frombuffer(values, np.float32).reshape(len(names), len(columns.values))
+
+
+def _parse(rows: list[str], layout: Layout, columns: Columns, names: list[str], decimal: str) -> np.ndarray:
+    text = "\n".join([*rows, ""])
+    try:
+        table = csv.read_csv(
+            pa.py_buffer(text.encode()),
+            csv.ReadOptions(column_names=["value"], block_size=2**19),
+            csv.ParseOptions(delimiter="\x1f", quote_char=False, ignore_empty_lines=False),
+            csv.ConvertOptions(column_types={"value": pa.float32()}, null_values=COMMON_MISSING, decimal_point=decimal),
+        )
+        return np.asarray(table["value"].to_numpy())
+    except pa.ArrowInvalid:
+        pass
+    # Rarer spellings, or text that must be named.
+    cells = text.split("\n")[:-1]
+    meanings = {cell: parse_number(cell, decimal) for cell in set(cells)}
+    numbers = [meanings[cell] for cell in cells]
+    if None in numbers:
+        row, column = divmod(position := numbers.index(None), len(columns.values))
+        raise InputError(
+            f"there is text where a number belongs: {cells[position].strip()!r} in row {names[row]!r}, column "
+            f"{layout.header[columns.values[column]]!r}."
+        )
+    with np.errstate(over="ignore"):
+        return np.array(numbers, np.float32)

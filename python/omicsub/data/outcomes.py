@@ -1,0 +1,78 @@
+"""Finding survival in a clinical table, however it is named and coded."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from omicsub.data.formats.numbers import MISSING_NUMBER, parse_number
+from omicsub.data.names import find_column, plain_name
+from omicsub.errors import InputError, listing
+
+DAYS = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
+_OVERALL = ("os", "overallsurvival", "survival")
+TIMES = ("time", *(name + unit for name in (*_OVERALL, "time") for unit in ("time", *DAYS, "")), "futime")
+EVENTS = ("event", *(name + word for name in _OVERALL for word in ("status", "event")), "vitalstatus", "status", "death", "fustat", "os")
+DEATH_TIMES = ("daystodeath", "demographicdaystodeath", "daystodeathdemographic", "deathdaysto")
+FOLLOW_UP_TIMES = ("daystolastfollowup", "diagnosesdaystolastfollowup", "daystolastfollowupdiagnoses", "lastcontactdaysto")
+VITAL_STATUSES = ("demographicvitalstatus", "vitalstatusdemographic")
+_STATUSES = {
+    **dict.fromkeys(("dead", "deceased", "died", "death", "event", "yes", "y", "t", "recurred/progressed"), 1.0),
+    **dict.fromkeys(("alive", "living", "censored", "no", "n", "f", "diseasefree"), 0.0),
+}
+
+
+def outcomes(clinical: pd.DataFrame, time: str | None = None, event: str | None = None) -> pd.DataFrame:
+    """`time` and a 0/1 `event`, NaN where unknown. ``attrs["days"]`` is the time's unit, going by its name."""
+    for name in (time, event):
+        if name is not None and name not in clinical.columns:
+            raise InputError(f"clinical has no column {name!r}, only {listing(clinical.columns, 12)}.")
+    event = event or find_column(clinical, (*EVENTS, *VITAL_STATUSES))
+    time = time or find_column(clinical.drop(columns=event or []), TIMES)
+    death, follow_up = find_column(clinical, DEATH_TIMES), find_column(clinical, FOLLOW_UP_TIMES)
+    if not event or not (time or (death and follow_up)):
+        raise InputError(f"Found no survival among {listing(clinical.columns, 12)}: name the `time` and `event` columns.")
+    died = _events(clinical[event])
+    if time:
+        times = _times(clinical[time])
+    else:
+        times = np.where(died == 1, _times(clinical[death]), _times(clinical[follow_up]))
+    found = pd.DataFrame({"time": times, "event": died}, clinical.index)
+    found.attrs["days"] = next((days for unit, days in DAYS.items() if unit[:-1] in plain_name(time or "")), 1.0)
+    return found
+
+
+def outcome_columns(clinical: pd.DataFrame) -> list[str]:
+    """The columns that describe overall survival, and so are not covariates."""
+    names = {*TIMES, *EVENTS, *DEATH_TIMES, *FOLLOW_UP_TIMES, *VITAL_STATUSES}
+    return [column for column in clinical.columns if plain_name(column) in names]
+
+
+def _decode(column: pd.Series, meanings: dict[object, float | None], expected: str) -> np.ndarray:
+    if unknown := [value for value, meaning in meanings.items() if meaning is None]:
+        patients = column.index[column.isin(unknown)]
+        raise InputError(f"Column {column.name!r} should hold {expected}, but has {listing(unknown)} for {listing(patients)}.")
+    return np.array([meanings.get(value, np.nan) for value in column.astype(object).where(column.notna(), None)], float)
+
+
+def _times(column: pd.Series) -> np.ndarray:
+    if column.dtype.kind == "m":
+        column = column / pd.Timedelta(days=1)
+    return _decode(column, {value: parse_number(str(value), ".") for value in column.dropna().unique()}, "times")
+
+
+def _status(value: object) -> float | None:
+    text = str(value).strip().lower()
+    if text in MISSING_NUMBER:
+        return float("nan")
+    return _STATUSES.get(text, parse_number(text.partition(":")[0], "."))
+
+
+def _events(column: pd.Series) -> np.ndarray:
+    meanings = {value: _status(value) for value in column.dropna().unique()}
+    # R's survival package codes censored as 1 and dead as 2.
+    offset = {meaning for meaning in meanings.values() if meaning is not None and meaning >= 0} in ({1, 2}, {2})
+    for value, meaning in meanings.items():
+        if meaning is not None and not np.isnan(meaning):
+            meanings[value] = meaning - offset if meaning - offset in (0, 1) else None
+    return _decode(column, meanings, "0/1, 1/2, TRUE/FALSE or Alive/Dead")
