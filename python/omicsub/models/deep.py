@@ -22,7 +22,7 @@ from omicsub.models.layers import Dice
 from omicsub.models.resampling import Start
 from omicsub.models.runtime import choose_device, training_on
 from omicsub.models.selection import choose
-from omicsub.models.views import Projection, Views, fit_projection
+from omicsub.models.views import Projection, Space, Views, fit_projection
 
 PRESETS = ("default", "paper")
 
@@ -49,6 +49,7 @@ class DeepEstimator(SubtypeEstimator):
 
     _saved_tables = (*SubtypeEstimator._saved_tables, "history_")
     _paper_recipe: ClassVar[Recipe]
+    _paper_space: ClassVar[Space]
 
     def __init__(
         self,
@@ -102,7 +103,8 @@ class DeepEstimator(SubtypeEstimator):
 
     def _fit(self, cohort: Cohort, ks: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         omics = [omic.values for omic in cohort.omics]
-        self._projection, views = fit_projection(omics, cohort.present(), weighted=self.preset == "default")
+        space = "weighted" if self.preset == "default" else self._paper_space
+        self._projection, views = fit_projection(omics, cohort.present(), space)
         selection = choose(views, ks)
         self.k_evidence_, start = selection.evidence, selection.start
         k = start.memberships.shape[1]

@@ -28,6 +28,14 @@ def principal_axes(values: np.ndarray, rank: int) -> tuple[np.ndarray, np.ndarra
     return left.astype(np.float32), energy[real].astype(np.float32)
 
 
+def noise_bulk(column_energy: np.ndarray, patients: int) -> tuple[float, float]:
+    """The mean eigenvalue, and the largest that independent features would give: the Marchenko-Pastur edge."""
+    total = float(column_energy.sum(dtype=np.float64))
+    effective_features = 1 / np.sum((column_energy / total) ** 2)
+    level = total / (patients - 1)
+    return level, float(level * (1 + np.sqrt((patients - 1) / effective_features)) ** 2)
+
+
 def basis(values: np.ndarray, left: np.ndarray, energy: np.ndarray) -> np.ndarray:
     """The orthonormal V, features by components, for which values = T V' with T = values @ V."""
     return np.asarray((left.T @ values).T / np.sqrt(energy))

@@ -95,5 +95,5 @@ def select_k(
         ks = candidate_ks(k, len(cohort.names))
         preprocess(cohort, DEFAULT, kinds, batch)
         ks = check_distinct(ks, cohort)
-        _, views = fit_projection([omic.values for omic in cohort.omics], cohort.present(), weighted=True)
+        _, views = fit_projection([omic.values for omic in cohort.omics], cohort.present(), "weighted")
         return choose(views, ks).evidence

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from omicsub.models.rowspace import basis, principal_axes, unit_rows
+from omicsub.models.rowspace import basis, noise_bulk, principal_axes, unit_rows
 from omicsub.models.weighting import feature_weights, omic_weights
 from omicsub.progress import track
+
+# "weighted" is the default. "whole" is the plain row space, which leaves a dense network's losses as they are;
+# "denoised" is its part above the noise.
+Space = Literal["weighted", "whole", "denoised"]
 
 DEFAULT_RANK = 32
 LARGEST_PAPER_RANK = 500
@@ -79,15 +84,23 @@ def _capture(scores: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.asarray(np.sqrt(_energy(scores) / np.maximum(_energy(values), 1e-30)))
 
 
-def fit_projection(omics: list[np.ndarray], present: np.ndarray, weighted: bool) -> tuple[Projection, Views]:
-    """With `weighted`, the default views; without, the plain row space, which leaves the papers' losses as they are."""
+def _axes(values: np.ndarray, space: Space) -> tuple[np.ndarray, np.ndarray]:
+    left, energy = principal_axes(values, DEFAULT_RANK if space == "weighted" else LARGEST_PAPER_RANK)
+    if space == "denoised" and values.shape[1] >= FEWEST_FEATURES_FOR_NOISE:
+        rank = max(2, int((energy > noise_bulk(_energy(values.T), len(values))[1]).sum()))
+        return left[:, :rank], energy[:rank]
+    return left, energy
+
+
+def fit_projection(omics: list[np.ndarray], present: np.ndarray, space: Space) -> tuple[Projection, Views]:
+    weighted = space == "weighted"
     weights, signal = [np.ones(values.shape[1], np.float32) for values in omics], np.ones(len(omics), np.float32)
     if weighted:
         weights, signal = feature_weights(omics, present)
     bases, energies, captures = [], [], np.zeros(present.shape)
     for position, values in enumerate(track(omics, "Reducing omics")):
         values *= weights[position]
-        left, energy = principal_axes(values, DEFAULT_RANK if weighted else LARGEST_PAPER_RANK)
+        left, energy = _axes(values, space)
         bases.append(basis(values, left, energy))
         energies.append(energy)
         # A training patient pulls the axes towards itself; a new one can't. Take that pull out before comparing.

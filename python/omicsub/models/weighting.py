@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from omicsub.models.rowspace import principal_axes, spread_rows, unit_rows
+from omicsub.models.rowspace import noise_bulk, principal_axes, spread_rows, unit_rows
 
 CANDIDATE_AXES = 10
 SHARED_AXES = 4
@@ -32,11 +32,8 @@ class _Summary:
 def _summarise(values: np.ndarray) -> _Summary:
     left, energy = principal_axes(values, CANDIDATE_AXES)
     column_energy = np.einsum("ij,ij->j", values, values)
-    # Independent features would give eigenvalues up to the Marchenko-Pastur edge. An omic that stays there is noise.
-    total, patients = float(column_energy.sum(dtype=np.float64)), len(values) - 1
-    effective_features = 1 / np.sum((column_energy / total) ** 2)
-    edge = total / patients * (1 + np.sqrt(patients / effective_features)) ** 2
-    excess = (energy[0] - edge) / (edge - total / patients)
+    level, edge = noise_bulk(column_energy, len(values))
+    excess = (energy[0] - edge) / (edge - level)
     return _Summary(left, energy, column_energy, float(np.clip(2 * (excess - 0.1), LEAST_SIGNAL, 1)))
 
 

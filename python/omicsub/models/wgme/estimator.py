@@ -45,6 +45,8 @@ class SubtypeWGME(DeepEstimator):
 
     method = "wgme"
     _paper_recipe = WGME_PAPER
+    # With more latent dimensions than patients, the network would learn each patient's noise by heart.
+    _paper_space = "denoised"
 
     def __init__(
         self,
@@ -82,8 +84,7 @@ class SubtypeWGME(DeepEstimator):
         network = Network(sizes, widths, views.scores.shape[2], dice).to(dice.device)
         history = Trainer(network, Batches(views, network, dice.device, cache=True), start, settings, dice).train()
         network.cpu().eval()
-        seed = dice.generator.initial_seed() % 2**32
-        mixtures = [fit_mixture(latent, start.memberships, settings, seed) for latent in embed(network, views)]
+        mixtures = [fit_mixture(latent, start.memberships, settings) for latent in embed(network, views)]
         return TrainedWGME(network, mixtures), history
 
     def _restore_trained(self, state: dict[str, Any]) -> Trained:

@@ -10,6 +10,8 @@ from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
+from omicsub.models.consensus import one_hot
+from omicsub.models.spectral import cut
 from omicsub.models.wgme.settings import Settings
 
 
@@ -25,23 +27,28 @@ class Mixture:
         return np.asarray(softmax(np.log(self.weights) + log_volume - (whitened**2).sum(axis=2).T / 2, axis=1))
 
 
-def fit_mixture(latent: np.ndarray, memberships: np.ndarray, settings: Settings, seed: int) -> Mixture:
-    """A guided network's mixture starts from the guide's subtypes; the paper's, from k-means."""
+def fit_mixture(latent: np.ndarray, memberships: np.ndarray, settings: Settings) -> Mixture:
+    """A guided network's mixture starts from the guide's subtypes; the paper's, from k-means on the latent space."""
     latent = latent.astype(np.float64)
     k, width = memberships.shape[1], latent.shape[1]
-    mixture = GaussianMixture(k, covariance_type=settings.covariance, reg_covar=settings.softening, random_state=seed)
-    if settings.guide_weight:
-        sizes = memberships.sum(axis=0, dtype=np.float64) + 1e-6
-        means = memberships.T @ latent / sizes[:, None]
-        scatter = (latent.T @ latent - (means.T * sizes) @ means) / len(latent) + settings.softening * np.eye(width)
-        precision = np.linalg.inv(scatter)
-        mixture.set_params(
-            init_params="random_from_data",
-            weights_init=sizes / sizes.sum(),
-            means_init=means,
-            precisions_init=(precision + precision.T) / 2,
-            max_iter=settings.mixture_steps,
-        )
+    if not settings.guide_weight:
+        memberships = one_hot(cut(latent, k), k)
+    sizes = memberships.sum(axis=0, dtype=np.float64) + 1e-6
+    means = memberships.T @ latent / sizes[:, None]
+    scatter = (latent.T @ latent - (means.T * sizes) @ means) / len(latent) + settings.softening * np.eye(width)
+    precision = np.linalg.inv(scatter)
+    precision = (precision + precision.T) / 2
+    mixture = GaussianMixture(
+        k,
+        covariance_type=settings.covariance,
+        reg_covar=settings.softening,
+        max_iter=settings.mixture_steps,
+        init_params="random_from_data",
+        weights_init=sizes / sizes.sum(),
+        means_init=means,
+        precisions_init=precision if settings.covariance == "tied" else np.stack([precision] * k),
+        random_state=0,
+    )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         mixture.fit(latent)
