@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import inspect
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from numbers import Real
 from pathlib import Path
 
@@ -28,6 +29,23 @@ def warn(message: str, category: type[Warning] = OmicsubWarning) -> None:
     while frame is not None and frame.f_code.co_filename.startswith(package):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, category, stacklevel=level)
+
+
+@contextmanager
+def collecting() -> Iterator[list[warnings.WarningMessage]]:
+    """Gather the block's warnings in place of showing them."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", OmicsubWarning)
+        yield caught
+
+
+@contextmanager
+def once_each() -> Iterator[None]:
+    """Give each of the block's warnings once, however often it was raised."""
+    with collecting() as caught:
+        yield
+    for message, category in dict.fromkeys((str(warning.message), warning.category) for warning in caught):
+        warn(message, category)
 
 
 def listing(names: Iterable[object], most: int = 5) -> str:

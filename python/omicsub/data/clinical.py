@@ -98,6 +98,17 @@ def _typed_column(cells: pd.Series, decimal: str) -> np.ndarray:
     return np.array([np.nan if cell.lower() in MISSING else unescape(cell) for cell in cells], object)
 
 
+def tidy_column(column: pd.Series) -> pd.Series:
+    """Text that is all numbers becomes numbers, and one category typed in several ways becomes one."""
+    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
+        return column
+    cells = pd.Series(_typed_column(column.astype(object).where(column.notna(), "").astype(str).str.strip(), "."))
+    if cells.dtype.kind == "O":
+        spelling = {text.lower(): text for text in sorted(cells.dropna().unique(), reverse=True)}
+        cells = cells.map(lambda text: spelling[text.lower()], na_action="ignore")
+    return cells.set_axis(column.index).rename(column.name)
+
+
 def by_patient(clinical: Any) -> pd.DataFrame:
     """A path or a table, indexed by the patients' keys. A patient may still have several rows."""
     if isinstance(clinical, str | os.PathLike):

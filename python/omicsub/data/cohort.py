@@ -137,8 +137,7 @@ def _check_linked(omics: list[Omic]) -> None:
 
 def _display_names(tables: dict[str, Table], omics: list[Omic], audit: Audit) -> pd.Series:
     """Keep the user's names where the omics agree on them, so that results join back to the user's tables."""
-    given = [pd.RangeIndex(t.values.shape[0]) if t.samples is None else t.samples for t in tables.values()]
-    everyone = pd.Series([name for samples in given for name in samples])
+    everyone = pd.Series([name for table in tables.values() for name in table.sample_names])
     everyone.index = patient_keys(everyone)
     kept = pd.concat([pd.Series(omic.typed, omic.patients) for omic in omics])
     unmeasured = {name for _, _, name, reason in audit.entries if reason == "all values are missing"}

@@ -25,6 +25,27 @@ class Table:
     # What a reader has already left out: (axis, name, reason).
     left_out: list[tuple[str, str, str]] = field(default_factory=list)
 
+    @property
+    def sample_names(self) -> pd.Index:
+        return pd.RangeIndex(self.values.shape[0]) if self.samples is None else self.samples
+
+    @property
+    def indexable(self) -> Any:
+        return sparse.csr_array(self.values) if sparse.issparse(self.values) else self.values
+
+    def rows(self, keep: np.ndarray) -> Table:
+        if keep.all():
+            return self
+        return Table(self.indexable[np.flatnonzero(keep)], self.sample_names[keep], self.features, self.left_out)
+
+    def frame(self, columns: np.ndarray) -> pd.DataFrame:
+        names = None if self.features is None else self.features[columns]
+        return pd.DataFrame(dense(self.indexable[:, columns]), self.samples, names, copy=False)
+
+
+def dense(values: Any) -> np.ndarray:
+    return np.asarray(values.toarray() if sparse.issparse(values) else values)
+
 
 def as_tables(omics: Any) -> dict[str, Table]:
     """Accept a mapping, a list, a MuData, or a single omic."""

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from omicsub.data.audit import Audit
 from omicsub.data.blocks import blocks
-from omicsub.data.containers import Table
+from omicsub.data.containers import Table, dense
 from omicsub.data.limits import check_memory, check_shape
 from omicsub.data.names import FIRST_NORMAL_CODE, patient_keys, tissue_codes
 from omicsub.errors import InputError
@@ -49,8 +49,7 @@ def tidy(name: str, table: Table, audit: Audit) -> Omic:
     check_shape(f"Omic {name!r}", n_samples, n_features)
     check_memory(f"Omic {name!r}", 4 * n_samples * n_features)
     audit.entries += [(name, *entry) for entry in table.left_out]
-    source = sparse.csr_array(table.values) if sparse.issparse(table.values) else table.values
-    samples = pd.RangeIndex(n_samples) if table.samples is None else table.samples
+    source, samples = table.indexable, table.sample_names
     features = pd.RangeIndex(n_features) if table.features is None else table.features
 
     rows = _choose_samples(name, samples, source, audit)
@@ -64,16 +63,12 @@ def tidy(name: str, table: Table, audit: Audit) -> Omic:
                 values[:, block] = source.T[columns[block]].T[rows]
         else:
             for block in blocks(len(rows), n_features):
-                values[block] = _dense(source[rows[block]]).take(columns, axis=1)
+                values[block] = dense(source[rows[block]]).take(columns, axis=1)
     omic = Omic(
         name, values, patient_keys(samples[rows]), samples[rows], feature_names[columns], table.features is not None
     )
     _check_values(omic, audit)
     return omic
-
-
-def _dense(values: Any) -> np.ndarray:
-    return np.asarray(values.toarray() if sparse.issparse(values) else values)
 
 
 def _choose_samples(name: str, samples: pd.Index, source: Any, audit: Audit) -> np.ndarray:
@@ -86,7 +81,7 @@ def _choose_samples(name: str, samples: pd.Index, source: Any, audit: Audit) -> 
         raise InputError(f"Omic {name!r} holds only normal tissue, going by its TCGA barcodes.")
     candidates = pd.DataFrame({"key": keys, "code": codes})[~normal]
     repeated = candidates.index[candidates["key"].duplicated(keep=False)]
-    chosen, passed_over = _best_of_repeats(candidates, repeated, _dense(source[repeated.to_numpy()]))
+    chosen, passed_over = _best_of_repeats(candidates, repeated, dense(source[repeated.to_numpy()]))
     audit.samples(name, samples[passed_over], "another sample of this patient was kept")
     return chosen
 
@@ -98,7 +93,7 @@ def _choose_features(name: str, features: pd.Index, source: Any, rows: np.ndarra
         raise InputError(f"The features of omic {name!r} have blank names.")
     candidates = pd.DataFrame({"key": features, "code": 0})[~blank]
     repeated = candidates.index[candidates["key"].duplicated(keep=False)]
-    chosen, passed_over = _best_of_repeats(candidates, repeated, _dense(source[:, repeated.to_numpy()])[rows].T)
+    chosen, passed_over = _best_of_repeats(candidates, repeated, dense(source[:, repeated.to_numpy()])[rows].T)
     audit.features(name, features[passed_over], "another feature of this name was kept")
     return chosen
 

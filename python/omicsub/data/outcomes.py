@@ -12,10 +12,9 @@ from omicsub.errors import InputError, listing
 DAYS = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
 _OVERALL = ("os", "overallsurvival", "survival")
 TIMES = ("time", *(name + unit for name in (*_OVERALL, "time") for unit in ("time", *DAYS, "")), "futime")
-EVENTS = ("event", *(name + word for name in _OVERALL for word in ("status", "event")), "vitalstatus", "status", "death", "fustat", "os")
+EVENTS = ("event", *(name + word for name in _OVERALL for word in ("status", "event")), "os", "vitalstatus", "demographicvitalstatus", "vitalstatusdemographic", "status", "death", "fustat")
 DEATH_TIMES = ("daystodeath", "demographicdaystodeath", "daystodeathdemographic", "deathdaysto")
 FOLLOW_UP_TIMES = ("daystolastfollowup", "diagnosesdaystolastfollowup", "daystolastfollowupdiagnoses", "lastcontactdaysto")
-VITAL_STATUSES = ("demographicvitalstatus", "vitalstatusdemographic")
 _STATUSES = {
     **dict.fromkeys(("dead", "deceased", "died", "death", "event", "yes", "y", "t", "recurred/progressed"), 1.0),
     **dict.fromkeys(("alive", "living", "censored", "no", "n", "f", "diseasefree"), 0.0),
@@ -27,24 +26,33 @@ def outcomes(clinical: pd.DataFrame, time: str | None = None, event: str | None 
     for name in (time, event):
         if name is not None and name not in clinical.columns:
             raise InputError(f"clinical has no column {name!r}, only {listing(clinical.columns, 12)}.")
-    event = event or find_column(clinical, (*EVENTS, *VITAL_STATUSES))
-    time = time or find_column(clinical.drop(columns=event or []), TIMES)
-    death, follow_up = find_column(clinical, DEATH_TIMES), find_column(clinical, FOLLOW_UP_TIMES)
-    if not event or not (time or (death and follow_up)):
+    if not (columns := _find_columns(clinical, time, event)):
         raise InputError(f"Found no survival among {listing(clinical.columns, 12)}: name the `time` and `event` columns.")
-    died = _events(clinical[event])
-    if time:
-        times = _times(clinical[time])
-    else:
-        times = np.where(died == 1, _times(clinical[death]), _times(clinical[follow_up]))
+    status, if_dead, if_alive = (clinical[name] for name in columns)
+    died = _events(status)
+    times = np.where(died == 1, _times(if_dead), _times(if_alive))
     found = pd.DataFrame({"time": times, "event": died}, clinical.index)
-    found.attrs["days"] = next((days for unit, days in DAYS.items() if unit[:-1] in plain_name(time or "")), 1.0)
+    found.attrs["days"] = next((days for unit, days in DAYS.items() if unit[:-1] in plain_name(if_dead.name)), 1.0)
     return found
+
+
+def _find_columns(clinical: pd.DataFrame, time: str | None, event: str | None) -> tuple[str, str, str] | None:
+    """The status, the time of the dead and the time of the living, which only the GDC keeps apart."""
+    # Xena's OS is the status beside OS.time; elsewhere OS is the time beside a status.
+    others = find_column(clinical, [name for name in TIMES if name != "os"])
+    event = event or find_column(clinical, [name for name in EVENTS if name != "os" or others or time])
+    time = time or find_column(clinical.drop(columns=event or []), TIMES)
+    if_dead, if_alive = time or find_column(clinical, DEATH_TIMES), time or find_column(clinical, FOLLOW_UP_TIMES)
+    return (event, if_dead, if_alive) if event and if_dead and if_alive else None
+
+
+def has_outcomes(clinical: pd.DataFrame) -> bool:
+    return _find_columns(clinical, None, None) is not None
 
 
 def outcome_columns(clinical: pd.DataFrame) -> list[str]:
     """The columns that describe overall survival, and so are not covariates."""
-    names = {*TIMES, *EVENTS, *DEATH_TIMES, *FOLLOW_UP_TIMES, *VITAL_STATUSES}
+    names = {*TIMES, *EVENTS, *DEATH_TIMES, *FOLLOW_UP_TIMES}
     return [column for column in clinical.columns if plain_name(column) in names]
 
 

@@ -64,7 +64,7 @@ def split(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _numbered(file: TextIO) -> Iterator[tuple[int, str]]:
+def numbered_lines(file: TextIO) -> Iterator[tuple[int, str]]:
     size = 0
     for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
         size += len(line)
@@ -76,7 +76,7 @@ def _numbered(file: TextIO) -> Iterator[tuple[int, str]]:
 
 
 def find_layout(file: TextIO) -> Layout:
-    lines, head, size = _numbered(file), [], 0
+    lines, head, size = numbered_lines(file), [], 0
     for numbered in lines:
         head.append(numbered)
         size += len(numbered[1])

@@ -26,7 +26,7 @@ class Settings:
 PRESETS = {
     "default": Settings(
         widths=(48, 32, 16),
-        neighbours=10,
+        neighbours=15,
         restarts=6,
         learning_rate=1e-2,
         pretraining_steps=30,

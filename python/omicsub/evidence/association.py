@@ -1,0 +1,98 @@
+"""Which clinical variables differ between subtypes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from omicsub.data.clinical import one_row_each, tidy_column
+from omicsub.data.names import plain_name
+from omicsub.data.outcomes import outcome_columns
+from omicsub.errors import InputError, listing
+from omicsub.evidence.adjustment import benjamini_hochberg
+from omicsub.evidence.subjects import Subjects
+
+COLUMNS = ["variable", "test", "n", "statistic", "effect_size", "p_value", "p_adjusted", "note"]
+LEAST_EXPECTED = 5
+RANDOM_TABLES = 20_000
+MOST_CATEGORIES = 50
+_OTHER_ENDPOINT = re.compile(r"(pfi|pfs|dfs|dfi|dss|rfs|efs|ttt)(time|months|days|years|event|status|)")
+
+
+def _ranks(values: pd.Series, groups: np.ndarray) -> dict[str, Any]:
+    test = stats.kruskal(*(group.to_numpy(float) for _, group in values.groupby(groups)))
+    effect = test.statistic / (len(values) - 1)
+    return {"test": "Kruskal-Wallis", "statistic": test.statistic, "effect_size": effect, "p_value": test.pvalue}
+
+
+def _counts(values: pd.Series, groups: np.ndarray, seed: int) -> dict[str, Any]:
+    table = stats.contingency.crosstab(pd.factorize(values)[0], groups).count
+    test = stats.chi2_contingency(table, correction=False)
+    name, p_value = "chi-square", test.pvalue
+    if table.shape == (2, 2):
+        name, p_value = "Fisher", stats.fisher_exact(table).pvalue
+    elif test.expected_freq.min() < LEAST_EXPECTED:
+        drawn = stats.random_table(table.sum(axis=1), table.sum(axis=0), seed=seed).rvs(RANDOM_TABLES)
+        statistics = ((drawn - test.expected_freq) ** 2 / test.expected_freq).sum(axis=(1, 2))
+        name = "chi-square by permutation"
+        p_value = ((statistics >= test.statistic - 1e-9).sum() + 1) / (RANDOM_TABLES + 1)
+    effect = np.sqrt(test.statistic / len(values) / (min(table.shape) - 1))
+    return {"test": name, "statistic": test.statistic, "effect_size": effect, "p_value": p_value}
+
+
+def _test(column: pd.Series, subjects: Subjects, seed: int) -> dict[str, Any]:
+    values = one_row_each(tidy_column(column).to_frame()).iloc[:, 0].reindex(subjects.labels.index)
+    groups, values = subjects.codes[values.notna()], values.dropna()
+    distinct = values.nunique()
+    if distinct < 2 or len(set(groups)) < 2:
+        return {"n": len(values), "note": "not tested: no variation, or known in one subtype only"}
+    if values.dtype.kind in "iuf" and distinct > 2:
+        return {"n": len(values), **_ranks(values, groups)}
+    if distinct > min(MOST_CATEGORIES, max(len(values) / 2, 2)):
+        return {"n": len(values), "note": f"not tested: {distinct} categories, as in names, dates or free text"}
+    return {"n": len(values), **_counts(values, groups, seed)}
+
+
+def clinical_association(
+    subtypes: Any, clinical: Any, columns: Sequence[str] | str | None = None, *, seed: int = 0
+) -> pd.DataFrame:
+    """Test every clinical column against the subtypes.
+
+    Numbers get the Kruskal-Wallis test. Categories get Fisher's test in a 2 x 2 table, and otherwise the chi-square
+    test, by permutation where an expected count is below 5.
+
+    Parameters
+    ----------
+    subtypes, clinical, seed
+        As for `survival_test`.
+    columns : sequence of str, optional
+        By default all but survival, whose censored times need `survival_test`.
+
+    Returns
+    -------
+    DataFrame
+        `variable`, `test`, `n`, `statistic`, `effect_size` (epsilon squared, or Cramer's V), `p_value`,
+        Benjamini and Hochberg's `p_adjusted`, and a `note` on columns that were not tested.
+    """
+    subjects = Subjects.of(subtypes)
+    table = subjects.clinical(clinical)
+    if columns is None:
+        survival = outcome_columns(table)
+        columns = [n for n in table.columns if n not in survival and not _OTHER_ENDPOINT.fullmatch(plain_name(n))]
+    names = [columns] if isinstance(columns, str) else list(columns)
+    if unknown := [name for name in names if name not in table.columns]:
+        raise InputError(f"clinical has no column {listing(unknown)}, only {listing(table.columns, 12)}.")
+    rows = []
+    for name in names:
+        try:
+            rows.append({"variable": name, **_test(table[name], subjects, seed)})
+        except InputError as conflict:
+            rows.append({"variable": name, "n": 0, "note": f"not tested: {conflict}"})
+    tests = pd.DataFrame(rows, columns=COLUMNS).astype({"p_value": float, "test": object, "note": object})
+    tests["p_adjusted"] = benjamini_hochberg(tests["p_value"])
+    return subjects.report(tests.sort_values("p_value", kind="stable", ignore_index=True))

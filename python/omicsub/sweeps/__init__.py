@@ -1,0 +1,1 @@
+"""Many fits at once: on this machine, or on a Dask cluster."""

@@ -1,0 +1,60 @@
+"""One fit of a sweep."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from omicsub.data.containers import Table
+from omicsub.data.names import patient_keys
+from omicsub.errors import InputError, collecting
+from omicsub.models.mcca import mcca_subtypes
+from omicsub.models.registry import METHODS, estimator_class
+from omicsub.progress import reporting
+
+# Subtype-GAN is Subtype-WGME before the mixer: per-omic dense encoders, the adversarial latent and a mixture.
+VARIANTS = {"subtype-gan": ("wgme", {"preset": "paper", "whole_encoder": "none"})}
+SWEEP_METHODS = (*METHODS, "mcca", *VARIANTS)
+RESAMPLED_SHARE = 0.8
+
+
+@dataclass(frozen=True)
+class Task:
+    cohort: str
+    method: str
+    k: int
+    resample: int  # 0 for all patients
+    seed: int
+
+
+def _patients(task: Task, tables: dict[str, Table]) -> dict[str, Table]:
+    keys = [patient_keys(table.sample_names) for table in tables.values()]
+    patients = sorted(set().union(*keys))
+    if task.resample:
+        order = np.random.default_rng([task.seed, task.resample]).permutation(len(patients))
+        patients = [patients[position] for position in order[: round(RESAMPLED_SHARE * len(patients))]]
+    if task.method == "snf":
+        patients = list(set(patients).intersection(*keys))
+    return {name: table.rows(own.isin(patients)) for (name, table), own in zip(tables.items(), keys, strict=True)}
+
+
+def run(task: Task, tables: dict[str, Table]) -> dict[str, Any]:
+    """The labels as JSON values; or, for data that the method can't take, the reason in `note`."""
+    method, options = VARIANTS.get(task.method, (task.method, {}))
+    model = None if method == "mcca" else estimator_class(method)(task.k, random_state=task.seed, **options)  # type: ignore[call-arg]
+    labels, start = pd.Series(dtype=int), time.perf_counter()
+    # One thread each, so that a result does not depend on how the sweep was spread out.
+    with collecting() as caught, threadpool_limits(1), reporting(verbose=False):
+        try:
+            chosen = _patients(task, tables)
+            labels = model.fit(chosen).assignments_["subtype"] if model else mcca_subtypes(chosen, task.k)
+            notes = [str(warning.message) for warning in caught]
+        except InputError as error:
+            notes = [str(error)]
+    seconds = time.perf_counter() - start
+    return {"samples": labels.index.tolist(), "subtypes": labels.tolist(), "seconds": seconds, "note": " ".join(notes)}
