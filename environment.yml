@@ -1,33 +1,54 @@
 # Development environment: Python and R side by side. `make env` builds it in .conda/.
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - python=3.12
-  - pytorch-cpu>=2.4
-  - numpy>=1.26
-  - scipy>=1.11
-  - pandas>=2.1
-  - scikit-learn>=1.6
-  - safetensors>=0.4
-  - threadpoolctl
+  - pytorch-cpu>=2.13
+  - charset-normalizer
+  - jinja2
+  - joblib
+  - lazy-loader
+  - matplotlib-base>=3.10
+  - numpy>=2
+  - pandas>=2.2
+  - psutil
   - pyarrow
-  - matplotlib-base
-  - lifelines
+  - python-calamine
+  - safetensors
+  - scikit-learn>=1.6
+  - scipy>=1.15
+  - threadpoolctl
+  - xopen
+  # optional extras
+  - distributed
   - mudata
+  # R
+  - r-base=4.5
+  - r-generics
+  - r-ggplot2
+  - r-knitr
+  - r-matrix
+  - r-reticulate>=1.41
+  - r-rmarkdown
+  - r-survival
+  - r-survminer
+  - pandoc
+  # tests and tools
+  - hypothesis
+  - lifelines
+  - mypy
+  - openpyxl
   - pip
   - poetry
-  - uv
   - pytest
-  - hypothesis
-  - ruff
-  - mypy
-  - r-base=4.5
-  - r-reticulate>=1.41
-  - r-testthat
-  - r-roxygen2
+  - pytest-xdist
   - r-lintr
   - r-remotes
-  - r-survival
+  - r-roxygen2
+  - r-testthat
   - r-withr
+  - ruff
+  - uv
   - pip:
       - import-linter

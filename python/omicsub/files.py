@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,8 +14,11 @@ PathLike = str | os.PathLike[str]
 
 
 @contextmanager
-def staging(folder: PathLike, overwrite: bool) -> Iterator[Path]:
-    """Yield a scratch folder whose files move into `folder`, each atomically, if the block succeeds."""
+def staging(folder: PathLike, overwrite: bool, supersedes: Sequence[str] = ()) -> Iterator[Path]:
+    """Yield a scratch folder whose files move into `folder`, each atomically, if the block succeeds.
+
+    `supersedes` names files of an earlier result that must not outlive it.
+    """
     target = Path(folder).expanduser().absolute()
     nearest = next(path for path in (target, *target.parents) if path.exists())
     try:
@@ -26,6 +29,9 @@ def staging(folder: PathLike, overwrite: bool) -> Iterator[Path]:
             for source, destination in moves.items():
                 destination.parent.mkdir(parents=True, exist_ok=True)
                 source.replace(destination)
+            if overwrite:
+                for stale in {target / name for name in supersedes} - set(moves.values()):
+                    stale.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Can't write to {str(folder)!r}: {error.strerror or error}.") from error
 

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from omicsub.errors import InputError, listing
+
 # R's make.names() turns the dashes into dots, and some portals use underscores or lower case.
 _BARCODE = re.compile(r"TCGA[-._ ]([A-Z0-9]{2})[-._ ]([A-Z0-9]{4})(?:[-._ ](\d\d)(?!\d).*|[-._ ].*)?", re.IGNORECASE)
 _SAMPLE = re.compile(
@@ -50,6 +52,14 @@ def find_column(table: pd.DataFrame, wanted: Iterable[str]) -> str | None:
     """The table's own name for the first of the plain names that it has."""
     own = {plain_name(column): column for column in reversed(table.columns)}
     return next((own[name] for name in wanted if name in own), None)
+
+
+def require_columns(clinical: pd.DataFrame | None, names: Iterable[str | None]) -> None:
+    wanted = [name for name in names if name is not None]
+    if wanted and clinical is None:
+        raise InputError(f"The column {listing(wanted)} was named, but no clinical table was given.")
+    if clinical is not None and (unknown := [name for name in wanted if name not in clinical.columns]):
+        raise InputError(f"The clinical table has no column {listing(unknown)}, only {listing(clinical.columns, 12)}.")
 
 
 def patient_key(name: object) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from omicsub.data.formats.numbers import MISSING_NUMBER, parse_number
-from omicsub.data.names import find_column, plain_name
+from omicsub.data.names import find_column, plain_name, require_columns
 from omicsub.errors import InputError, listing
 
 DAYS = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
@@ -23,9 +23,7 @@ _STATUSES = {
 
 def outcomes(clinical: pd.DataFrame, time: str | None = None, event: str | None = None) -> pd.DataFrame:
     """`time` and a 0/1 `event`, NaN where unknown. ``attrs["days"]`` is the time's unit, going by its name."""
-    for name in (time, event):
-        if name is not None and name not in clinical.columns:
-            raise InputError(f"clinical has no column {name!r}, only {listing(clinical.columns, 12)}.")
+    require_columns(clinical, [time, event])
     if not (columns := _find_columns(clinical, time, event)):
         raise InputError(f"Found no survival among {listing(clinical.columns, 12)}: name the `time` and `event` columns.")
     status, if_dead, if_alive = (clinical[name] for name in columns)

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import stats
 
 from omicsub.data.clinical import one_row_each, tidy_column
-from omicsub.data.names import plain_name
+from omicsub.data.names import plain_name, require_columns
 from omicsub.data.outcomes import outcome_columns
 from omicsub.errors import InputError, listing
 from omicsub.evidence.adjustment import benjamini_hochberg
@@ -85,8 +85,7 @@ def clinical_association(
         survival = outcome_columns(table)
         columns = [n for n in table.columns if n not in survival and not _OTHER_ENDPOINT.fullmatch(plain_name(n))]
     names = [columns] if isinstance(columns, str) else list(columns)
-    if unknown := [name for name in names if name not in table.columns]:
-        raise InputError(f"clinical has no column {listing(unknown)}, only {listing(table.columns, 12)}.")
+    require_columns(table, names)
     rows = []
     for name in names:
         try:

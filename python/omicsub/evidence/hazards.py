@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from omicsub.data.clinical import one_row_each, tidy_column
+from omicsub.data.names import require_columns
 from omicsub.errors import InputError, listing, warn
 from omicsub.evidence.adjustment import holm
 from omicsub.evidence.cox import concordance, fit_cox
@@ -25,8 +26,7 @@ def _with_columns(
 ) -> tuple[Subjects, pd.DataFrame, pd.DataFrame]:
     subjects = Subjects.of(subtypes)
     table = subjects.clinical(clinical)
-    if unknown := [name for name in columns if name not in table.columns]:
-        raise InputError(f"clinical has no column {listing(unknown)}, only {listing(table.columns, 12)}.")
+    require_columns(table, columns)
     values = one_row_each(pd.DataFrame({name: tidy_column(table[name]).array for name in columns}, table.index))
     for name in columns:
         subjects.keep(values.index[values[name].notna()], f"no value for {name!r}")

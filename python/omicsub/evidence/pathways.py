@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from omicsub.data.formats.gmt import read_gmt
+from omicsub.data.formats.gmt import as_gene_sets
 from omicsub.data.kinds import DISCRETE
 from omicsub.errors import InputError, listing, require_choice, require_whole
 from omicsub.evidence.adjustment import benjamini_hochberg
@@ -65,10 +64,7 @@ def pathway_enrichment(
         `fold_enrichment`, the hypergeometric `p_value`, `p_adjusted`, and the overlapping `genes`.
     """
     top, min_size = require_whole("top", top, 1), require_whole("min_size", min_size, 1)
-    named = read_gmt(gene_sets) if isinstance(gene_sets, str | os.PathLike) else gene_sets
-    if not isinstance(named, Mapping):
-        raise InputError("gene_sets must be a GMT file, or lists of genes that each have a name.")
-    sets = {name: set(map(_gene, [genes] if isinstance(genes, str) else genes)) for name, genes in named.items()}
+    sets = {name: set(map(_gene, genes)) for name, genes in as_gene_sets(gene_sets).items()}
     annotated = set().union(*sets.values())
     subjects = Subjects.of(subtypes)
     measured = {candidate.name: candidate for candidate in measure(subjects, omics, kinds)}

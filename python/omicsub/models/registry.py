@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from omicsub.errors import require_choice
+from omicsub.errors import InputError, listing, require_choice
 from omicsub.files import PathLike
 
 if TYPE_CHECKING:
@@ -24,6 +24,16 @@ def estimator_class(method: str) -> type[SubtypeEstimator]:
     module, name = METHODS[method]
     found: type[SubtypeEstimator] = getattr(import_module(f"omicsub.models.{module}"), name)
     return found
+
+
+def build(method: str, **params: Any) -> SubtypeEstimator:
+    """An estimator with those of `params` that are not None."""
+    model = estimator_class(method)()
+    given = {name: value for name, value in params.items() if value is not None}
+    if foreign := given.keys() - model.get_params().keys():
+        raise InputError(f"{type(model).__name__} has no setting {listing(sorted(foreign))}.")
+    model.set_params(**given)
+    return model
 
 
 def load(path: PathLike) -> SubtypeEstimator:

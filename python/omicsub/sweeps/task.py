@@ -14,7 +14,7 @@ from omicsub.data.containers import Table
 from omicsub.data.names import patient_keys
 from omicsub.errors import InputError, collecting
 from omicsub.models.mcca import mcca_subtypes
-from omicsub.models.registry import METHODS, estimator_class
+from omicsub.models.registry import METHODS, build
 from omicsub.progress import reporting
 
 # Subtype-GAN is Subtype-WGME before the mixer: per-omic dense encoders, the adversarial latent and a mixture.
@@ -46,7 +46,7 @@ def _patients(task: Task, tables: dict[str, Table]) -> dict[str, Table]:
 def run(task: Task, tables: dict[str, Table]) -> dict[str, Any]:
     """The labels as JSON values; or, for data that the method can't take, the reason in `note`."""
     method, options = VARIANTS.get(task.method, (task.method, {}))
-    model = None if method == "mcca" else estimator_class(method)(task.k, random_state=task.seed, **options)  # type: ignore[call-arg]
+    model = None if method == "mcca" else build(method, n_clusters=task.k, random_state=task.seed, **options)
     labels, start = pd.Series(dtype=int), time.perf_counter()
     # One thread each, so that a result does not depend on how the sweep was spread out.
     with collecting() as caught, threadpool_limits(1), reporting(verbose=False):

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterable, Mapping
+
 from omicsub.data.formats.layout import numbered_lines, split
 from omicsub.data.formats.source import existing_file, naming, open_lines
 from omicsub.errors import InputError
@@ -19,3 +22,11 @@ def read_gmt(path: PathLike) -> dict[str, list[str]]:
             if genes := [gene for gene in rest[1:] if gene]:
                 sets.setdefault(name, []).extend(genes)
     return sets
+
+
+def as_gene_sets(gene_sets: Mapping[str, Iterable[str]] | PathLike) -> dict[str, list[str]]:
+    if isinstance(gene_sets, str | os.PathLike):
+        return read_gmt(gene_sets)
+    if not isinstance(gene_sets, Mapping):
+        raise InputError("gene_sets must be a GMT file, or lists of genes that each have a name.")
+    return {name: [genes] if isinstance(genes, str) else list(genes) for name, genes in gene_sets.items()}

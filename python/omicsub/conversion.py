@@ -1,0 +1,73 @@
+"""Values on their way from and to R, as tagged lists of plain vectors. R/convert.R is the other half."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from omicsub.data.containers import Table
+
+TAG = ".omicsub"
+
+
+def _list(vector: Any) -> list[Any]:
+    """reticulate hands over a vector of length one as a scalar."""
+    return list(vector) if isinstance(vector, list | np.ndarray) else [vector]
+
+
+def _names(vector: Any) -> pd.Index | None:
+    return None if vector is None else pd.Index(_list(vector), dtype=object)
+
+
+def _column(column: dict[str, Any]) -> Any:
+    values = np.asarray(column["values"], np.float64).ravel()
+    if column["levels"] is None:
+        exact = {"logical": bool, "integer": int}.get(column["mode"], float)
+        return values if np.isnan(values).any() else values.astype(exact)
+    categories = pd.Categorical.from_codes(np.nan_to_num(values).astype(int) - 1, _list(column["levels"]))
+    return categories if column["mode"] == "factor" else np.asarray(categories, object)
+
+
+def from_r(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return [from_r(item) for item in value] if isinstance(value, list) else value
+    match value.get(TAG):
+        case "matrix":
+            return Table(value["values"].T, _names(value["samples"]), _names(value["features"]))
+        case "frame":
+            columns = dict(zip(_list(value["names"]), map(_column, value["columns"]), strict=True))
+            frame = pd.DataFrame(columns, _names(value["index"]))
+            return frame if value["index"] is None else frame.rename_axis(index="sample")
+        case "vector":
+            return pd.Series(_column(value["column"]), _names(value["index"]))
+    return {name: from_r(item) for name, item in value.items()}
+
+
+def _column_to_r(column: pd.Series) -> dict[str, Any]:
+    kind = column.dtype.kind
+    if kind in "biuf":
+        mode = "logical" if kind == "b" else "double" if kind == "f" else "integer"
+        return {"mode": mode, "values": column.to_numpy(np.float64, na_value=np.nan)}
+    codes, levels = pd.factorize(column)
+    return {"mode": "character", "values": np.where(codes < 0, np.nan, codes + 1.0), "levels": list(map(str, levels))}
+
+
+def to_r(value: Any) -> Any:
+    if isinstance(value, pd.DataFrame):
+        frame = value.reset_index() if value.index.name else value
+        columns = [_column_to_r(column) for _, column in frame.items()]
+        notes = {name: to_r(note) for name, note in value.attrs.items() if name in ("left_out", "overlap")}
+        return {TAG: "frame", "names": list(map(str, frame.columns)), "columns": columns, "notes": notes}
+    if isinstance(value, dict):
+        return {str(name): to_r(item) for name, item in value.items()}
+    return str(value) if isinstance(value, Path) else value
+
+
+def omic_to_r(omic: Any) -> dict[str, Any]:
+    """Features by samples."""
+    frame = omic if isinstance(omic, pd.DataFrame) else omic.to_df()
+    names = {"features": list(map(str, frame.columns)), "samples": list(map(str, frame.index))}
+    return {TAG: "matrix", "values": frame.to_numpy(np.float64).T, **names}

@@ -1,0 +1,28 @@
+"""Each figure of the report, drawn from the tidy tables that the other functions return.
+
+Every function returns its matplotlib figure; those with a single panel draw into `ax` if given one.
+`colours` maps each subtype to a colour, and keeps it the same across tables that lack some subtype.
+"""
+
+from omicsub.figures.bars import plot_agreement, plot_importance, plot_k_evidence, plot_losses, plot_pathways
+from omicsub.figures.features import plot_markers, plot_omics, plot_oncoprint
+from omicsub.figures.patients import plot_consensus, plot_embedding, plot_latent, plot_silhouette
+from omicsub.figures.survival import plot_biomarkers, plot_hazards, plot_survival
+
+__all__ = [
+    "plot_agreement",
+    "plot_biomarkers",
+    "plot_consensus",
+    "plot_embedding",
+    "plot_hazards",
+    "plot_importance",
+    "plot_k_evidence",
+    "plot_latent",
+    "plot_losses",
+    "plot_markers",
+    "plot_omics",
+    "plot_oncoprint",
+    "plot_pathways",
+    "plot_silhouette",
+    "plot_survival",
+]

@@ -1,0 +1,81 @@
+"""Figures of small tables."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from omicsub.figures import style
+from omicsub.palette import Colours, subtype_colours
+
+PATHWAYS_PER_SUBTYPE = 4
+
+
+def plot_k_evidence(evidence: pd.DataFrame, used: int | None = None) -> Figure:
+    """The criteria of `select_k`, with a ring on the number that was `used`, or else on the chosen one."""
+    criteria = [name for name in ("stability", "silhouette", "eigengap", "score") if name in evidence]
+    figure, axes = style.grid(len(criteria), 4, 2.0)
+    marked = evidence[evidence["chosen"] if used is None else evidence["k"] == used]
+    for ax, name in zip(axes, criteria, strict=True):
+        ax.plot(evidence["k"], evidence[name], "o-", color=style.GREY, markersize=4)
+        ax.plot(marked["k"], marked[name], "o", color="black", markersize=10, fillstyle="none")
+        ax.set(xticks=evidence["k"], xlabel="Number of subtypes")
+        ax.set_title(name.capitalize(), fontsize=10)
+        ax.margins(0.1)
+    return figure
+
+
+def plot_importance(table: pd.DataFrame, *, ax: Axes | None = None) -> Figure:
+    """The bars of `omics_importance`, by omic or by region."""
+    figure, ax = style.panel(ax, 0.9 + 0.3 * len(table))
+    names = table["omic"] + ": " + table["region"].astype(str) if "region" in table else table["omic"]
+    bars = ax.barh(range(len(table)), table["importance"], color=style.GREY)
+    ax.bar_label(bars, [f"{count:,} features" for count in table["features"]], padding=4, fontsize=style.SMALL)
+    style.name_rows(ax, names, 36)
+    ax.xaxis.set_major_formatter(PercentFormatter(1, 0))
+    ax.set(xlabel="Share of the forest's importance", xmargin=0.2)
+    return figure
+
+
+def plot_pathways(table: pd.DataFrame, *, colours: Colours | None = None, ax: Axes | None = None) -> Figure:
+    """The strongest rows of `pathway_enrichment` for each subtype."""
+    colours = colours or subtype_colours(table["subtype"])
+    best = table.groupby("subtype", observed=True).head(PATHWAYS_PER_SUBTYPE).sort_values("subtype", kind="stable")
+    figure, ax = style.panel(ax, max(1.0 + 0.22 * len(best), 0.6 + 0.22 * min(len(colours), 14)))
+    strength = -np.log10(best["p_adjusted"].clip(lower=1e-300))
+    ax.barh(range(len(best)), strength, color=[colours[subtype] for subtype in best["subtype"]])
+    ax.axvline(-np.log10(0.05), color="black", linewidth=0.7, linestyle="--")
+    style.name_rows(ax, best["pathway"].astype(str) + " (" + best["direction"] + ")", 44, style.SMALL)
+    ax.set_xlabel("-log10 adjusted p (dashed: 0.05)")
+    style.subtype_legend(ax, colours)
+    return figure
+
+
+def plot_agreement(comparison: pd.DataFrame, *, ax: Axes | None = None) -> Figure:
+    """The adjusted Rand indices of `compare_subtypes`."""
+    scores = comparison.filter(regex="^ari_")
+    figure, ax = style.panel(ax, 0.9 + 0.55 * len(scores), 2 + 1.2 * scores.shape[1])
+    ax.imshow(scores, cmap="Greys", vmin=0, vmax=1, aspect="auto")
+    for (row, column), score in np.ndenumerate(scores.to_numpy(float)):
+        ax.text(column, row, f"{score:.2f}", ha="center", va="center", color="white" if score > 0.55 else "black")
+    style.bare(ax)
+    style.name_rows(ax, comparison["labeling"])
+    ax.set_xticks(range(scores.shape[1]), [style.label(name.removeprefix("ari_"), 14) for name in scores])
+    ax.set_title("Adjusted Rand index", fontsize=10)
+    return figure
+
+
+def plot_losses(history: pd.DataFrame) -> Figure:
+    """Each loss of a fit's `history_`, with a dotted line where the stage changes."""
+    losses = history.drop(columns=["step", "stage"]).dropna(axis=1, how="all")
+    figure, axes = style.grid(losses.shape[1], 3, 1.9)
+    for ax, (name, values) in zip(axes, losses.items(), strict=True):
+        ax.plot(history["step"], values, color=style.GREY)
+        for step in history["step"][~history["stage"].duplicated()].iloc[1:]:
+            ax.axvline(step - 0.5, color="black", linewidth=0.6, linestyle=":")
+        ax.set_title("Total" if name == "loss" else str(name).capitalize(), fontsize=10)
+        ax.set(xlabel="Step", xlim=(0, history["step"].max()))
+    return figure

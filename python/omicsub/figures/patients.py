@@ -1,0 +1,74 @@
+"""Figures of how the patients are arranged."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from omicsub.figures import style
+from omicsub.palette import Colours, subtype_colours
+
+MOST_LATENT_ROWS = 48
+
+
+def plot_embedding(table: pd.DataFrame, *, colours: Colours | None = None, ax: Axes | None = None) -> Figure:
+    """The patients on the first two principal components of `embedding_table`."""
+    figure, ax = style.panel(ax, 4.6)
+    colours = colours or subtype_colours(table["subtype"])
+    fill = [colours[subtype] for subtype in table["subtype"]]
+    size = float(np.clip(5000 / len(table), 3, 36))
+    ax.scatter(table["pc1"], table["pc2"], size, fill, alpha=0.85, linewidths=0, rasterized=len(table) > 3000)
+    ax.set(xlabel="First principal component", ylabel="Second principal component")
+    style.subtype_legend(ax, colours)
+    return figure
+
+
+def plot_silhouette(table: pd.DataFrame, *, colours: Colours | None = None, ax: Axes | None = None) -> Figure:
+    """Each patient's silhouette width, from `embedding_table`."""
+    figure, ax = style.panel(ax, 3.2)
+    colours, start = colours or subtype_colours(table["subtype"]), 0
+    for subtype, widths in table.dropna(subset="silhouette").groupby("subtype", observed=True)["silhouette"]:
+        ax.stairs(np.sort(widths)[::-1], start + np.arange(len(widths) + 1), fill=True, color=colours[subtype])
+        start += len(widths)
+    ax.axhline(table["silhouette"].mean(), color="black", linewidth=0.7, linestyle="--")
+    ax.set(xlabel="Patients", ylabel="Silhouette width", xlim=(0, max(start, 1)))
+    ax.set_title(f"Mean {table['silhouette'].mean():.2f}", loc="left", fontsize=10)
+    style.subtype_legend(ax, colours)
+    return figure
+
+
+def _heatmap(ax: Axes, values: np.ndarray, subtypes: pd.Series, colours: Colours | None, name: str, **look: object) -> None:
+    colours = colours or subtype_colours(subtypes)
+    image = ax.imshow(values, aspect="auto", interpolation="nearest", **look)  # type: ignore[arg-type]
+    style.bare(ax)
+    ax.set(yticks=[], xlabel="Patients")
+    style.colour_strip(ax.inset_axes((0, 1.01, 1, 0.04)), subtypes, colours, "")
+    bar = ax.figure.colorbar(image, cax=ax.inset_axes((0.3, -0.13, 0.4, 0.03)), orientation="horizontal")
+    bar.set_label(name)
+    style.subtype_legend(ax, colours)
+
+
+def plot_consensus(table: pd.DataFrame, *, colours: Colours | None = None, ax: Axes | None = None) -> Figure:
+    """A heatmap of `consensus_table`."""
+    figure, ax = style.panel(ax, 5.8, 6.6)
+    subtypes = table.loc[table["column"] == 1, "subtype"]
+    values = table["probability"].to_numpy().reshape(len(subtypes), -1)
+    _heatmap(ax, values, subtypes, colours, "Probability of sharing a subtype", cmap="Greys", vmin=0, vmax=1)
+    ax.set_ylabel("Patients")
+    return figure
+
+
+def plot_latent(
+    space: pd.DataFrame, subtypes: pd.Series, *, colours: Colours | None = None, ax: Axes | None = None
+) -> Figure:
+    """A heatmap of the most variable latent dimensions. `space` has the patients in rows, as has `subtypes`."""
+    figure, ax = style.panel(ax, 4.4)
+    space = space.loc[:, space.std().rank(ascending=False, method="first") <= MOST_LATENT_ROWS]
+    standard = ((space - space.mean()) / space.std().clip(lower=1e-9)).set_axis(subtypes.index)
+    by_peak = standard.groupby(pd.factorize(subtypes)[0]).mean().to_numpy().argmax(axis=0).argsort(kind="stable")
+    _heatmap(ax, standard.to_numpy().T[by_peak], subtypes, colours, "z-score", cmap="RdBu_r", vmin=-2.5, vmax=2.5)
+    style.divide(ax, subtypes)
+    ax.set_ylabel("Latent dimensions")
+    return figure

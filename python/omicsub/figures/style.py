@@ -1,0 +1,96 @@
+"""What the figures share. They are built without pyplot, so the caller's own figures and settings are untouched."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from omicsub.palette import Colours
+
+WIDTH = 8.0
+GREY = "#666666"
+MISSING_GREY = "#CCCCCC"
+SMALL = 8
+
+
+def label(name: object, longest: int = 28) -> str:
+    """A user's name as figure text: shortened in the middle, and never read as mathematics."""
+    text = " ".join(str(name).split())
+    if len(text) > longest:
+        text = f"{text[: longest - 9]}\u2026{text[-8:]}"
+    return text.replace("$", r"\$")
+
+
+def subtype_label(subtype: object) -> str:
+    return f"Subtype {subtype}" if str(subtype).isdigit() else label(subtype, 22)
+
+
+def p_text(p_value: float) -> str:
+    return f"{p_value:.2g}" if p_value >= 1e-4 else f"{p_value:.0e}"
+
+
+def new_figure(height: float, width: float = WIDTH) -> Figure:
+    return Figure((width, height), layout="constrained")
+
+
+def open_frame(ax: Axes) -> Axes:
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def panel(ax: Axes | None, height: float, width: float = WIDTH) -> tuple[Figure, Axes]:
+    ax = ax or new_figure(height, width).add_subplot()
+    figure = ax.get_figure(root=True)
+    assert figure is not None
+    return figure, open_frame(ax)
+
+
+def grid(count: int, columns: int, row_height: float) -> tuple[Figure, list[Axes]]:
+    columns = min(columns, count)
+    rows = -(-count // columns)
+    figure = new_figure(row_height * rows + 0.3, WIDTH if columns > 1 else WIDTH / 2)
+    return figure, [open_frame(figure.add_subplot(rows, columns, position + 1)) for position in range(count)]
+
+
+def name_rows(ax: Axes, names: Iterable[object], longest: int = 28, size: float | None = None) -> None:
+    """Label rows 0, 1, ... from the top."""
+    labels = [label(name, longest) for name in names]
+    ax.set_yticks(range(len(labels)), labels, fontsize=size)
+    ax.set_ylim(len(labels) - 0.5, -0.5)
+
+
+def swatches(colours: Mapping[Any, str]) -> list[Patch]:
+    # matplotlib hides a legend's entry whose label starts with an underscore.
+    return [Patch(color=colour, label=f" {subtype_label(subtype)}") for subtype, colour in colours.items()]
+
+
+def subtype_legend(ax: Axes, colours: Colours) -> None:
+    columns = -(-len(colours) // 14)
+    ax.legend(handles=swatches(colours), frameon=False, loc="upper left", bbox_to_anchor=(1, 1), ncols=columns, fontsize=9)
+
+
+def colour_strip(ax: Axes, values: pd.Series, colours: Mapping[Any, str], name: object) -> None:
+    """One cell per patient, above a heatmap."""
+    cells = [to_rgb(colours.get(value, MISSING_GREY)) for value in values.astype(object).where(values.notna(), None)]
+    ax.imshow(np.array([cells]), aspect="auto", interpolation="nearest")
+    name_rows(ax, [name], size=SMALL)
+    bare(ax)
+
+
+def bare(ax: Axes) -> None:
+    ax.set_xticks([])
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+
+
+def divide(ax: Axes, subtypes: pd.Series) -> None:
+    """A line between the subtypes of a heatmap."""
+    for edge in np.flatnonzero(np.diff(pd.factorize(subtypes)[0])):
+        ax.axvline(edge + 0.5, color="black", linewidth=0.6)

@@ -1,0 +1,122 @@
+"""The report's sections on what defines the subtypes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from omicsub.data.kinds import DISCRETE
+from omicsub.errors import InputError
+from omicsub.evidence.biomarkers import find_biomarkers
+from omicsub.evidence.importance import omics_importance
+from omicsub.evidence.kaplan_meier import curves
+from omicsub.evidence.pathways import pathway_enrichment
+from omicsub import figures
+from omicsub.report.blocks import Block, Picture, Sheet
+from omicsub.report.clinical_sections import variable
+from omicsub.figures.features import TRACK_COLOURS
+from omicsub.figures.style import p_text
+from omicsub.report.study import FDR, MARKERS_KEPT, Study
+
+HEATMAP_ROWS = 16
+MOST_TRACKS = 4
+MOST_VIOLINS = 9
+ONCOPRINT_GENES = 20
+BIOMARKER_PANELS = 6
+
+
+def _in_turn(markers: pd.DataFrame, most: int) -> pd.DataFrame:
+    """The subtypes take turns at naming their strongest feature."""
+    turn = markers.groupby("subtype", observed=True).cumcount()
+    chosen = markers.iloc[turn.to_numpy().argsort(kind="stable")].drop_duplicates(["omic", "feature"]).head(most)
+    return chosen.sort_values(["subtype", "auc"], ascending=[True, False])
+
+
+def _tracks(study: Study) -> pd.DataFrame | None:
+    try:
+        tested = study.associations.dropna(subset="p_value")
+    except InputError:
+        return None
+    columns = {name: variable(study, name) for name in tested["variable"]}
+    drawable = [n for n, v in columns.items() if v.dtype.kind in "iuf" or v.nunique() <= len(TRACK_COLOURS)]
+    return pd.DataFrame({name: columns[name] for name in drawable[:MOST_TRACKS]})
+
+
+def heatmaps(study: Study) -> Iterator[Block]:
+    groups = study.markers.groupby("omic")
+    omics = {omic: study.values(omic, _in_turn(markers, HEATMAP_ROWS)["feature"]) for omic, markers in groups}
+    if not omics:
+        raise InputError("No feature differs between patients.")
+    figure = figures.plot_omics(omics, study.subtypes, _tracks(study), colours=study.colours)
+    yield Picture("omics", figure, "Each omic's strongest markers, under the clinical variables most tied to the subtypes.")
+
+
+def markers(study: Study) -> Iterator[Block]:
+    yield "If the subtypes were found in these same omics, the p-values here describe them and can't confirm them."
+    graded = study.markers[~study.markers["omic"].map(lambda omic: study.measured[omic].kind in DISCRETE)]
+    if len(best := _in_turn(graded, MOST_VIOLINS)):
+        columns = {f"{f}\n{o}": study.values(o, [f])[f] for o, f in zip(best["omic"], best["feature"], strict=True)}
+        figure = figures.plot_markers(pd.DataFrame(columns), study.subtypes, colours=study.colours)
+        yield Picture("markers", figure, "The strongest markers. Counts are shown as log2, and the bar is the median.")
+    preview = study.markers.groupby("subtype", observed=True).head(5).sort_values("subtype", kind="stable")
+    caption = f"Each subtype against the rest. The file has the {MARKERS_KEPT:,} strongest of each subtype and omic."
+    columns_shown = ["subtype", "omic", "feature", "effect_size", "auc", "p_adjusted"]
+    yield Sheet("markers", study.markers, caption, columns_shown, preview)
+    study.methods.append("Markers were ranked by Wilcoxon's test, or Fisher's for mutations, one subtype against the rest.")
+
+
+def mutations(study: Study) -> Iterator[Block]:
+    tested = study.markers[study.markers["test"] == "Fisher"]
+    if tested.empty:
+        raise InputError("None of the omics holds mutations.")
+    omic = tested["omic"].iloc[0]
+    values = study.values(omic, tested.loc[tested["omic"] == omic, "feature"].unique()[:ONCOPRINT_GENES])
+    figure = figures.plot_oncoprint(values[values.mean().sort_values(ascending=False).index], study.subtypes, colours=study.colours)
+    yield Picture("oncoprint", figure, f"The features of {omic} that differ most between the subtypes.")
+
+
+def biomarkers(study: Study) -> Iterator[Block]:
+    table = find_biomarkers(study.labels, study.omics, study.clinical, kinds=study.kinds, seed=study.seed, **study.endpoint)
+    yield (
+        f"{table['biomarker'].sum()} of the {len(table)} features that best tell the subtypes apart also predict "
+        f"survival in the patients who were held out, at a false discovery rate of {FDR:.0%}."
+    )
+    best, panels = table.dropna(subset="p_value").sort_values("p_value", kind="stable"), {}
+    for row, found in best.head(BIOMARKER_PANELS).iterrows():
+        levels = pd.Series(table.attrs["high"][row]).map({True: "High", False: "Low"})
+        title = f"{found['feature']}\n{found['omic']}, adjusted p = {p_text(found['p_adjusted'])}"
+        panels[title] = curves(levels, study.survival_in_years.loc[levels.index])
+    if panels:
+        caption = "The best candidates, significant or not, in the held-out patients split at the median."
+        yield Picture("biomarkers", figures.plot_biomarkers(panels, time_label="Years"), caption)
+    columns = ["omic", "feature", "importance", "frequency", "hazard_ratio", "p_value", "p_adjusted", "biomarker"]
+    caption = "Frequency is how often a feature was among the best over repeated splits."
+    yield Sheet("biomarkers", table, caption if len(best) else None, columns, best.head(15))
+    study.methods.append(
+        "For biomarkers, a random forest (100 trees, depth 10) ranked the features in 60% of the patients, and the "
+        "top 50 were split at the median and tested for survival in the other 40%."
+    )
+
+
+def importance(study: Study) -> Iterator[Block]:
+    options = {"kinds": study.kinds, "regions": study.regions, "seed": study.seed}
+    table = omics_importance(study.labels, study.omics, **options)
+    caption = "How much a random forest leans on each omic to tell the subtypes apart. Wide omics have a head start."
+    yield Picture("omic_importance", figures.plot_importance(table), caption)
+    yield Sheet("omic_importance", table, None)
+    table = omics_importance(study.labels, study.omics, by="region", **options)
+    yield Picture("region_importance", figures.plot_importance(table), "The same, by genomic region.")
+    yield Sheet("region_importance", table, None)
+
+
+def pathways(study: Study) -> Iterator[Block]:
+    if study.gene_sets is None:
+        raise InputError("No gene sets were given.")
+    table = pathway_enrichment(study.labels, study.omics, study.gene_sets, kinds=study.kinds)
+    if not len(hits := table[table["overlap"] > 0]):
+        raise InputError("No gene set holds any significant marker.")
+    yield Picture("pathways", figures.plot_pathways(hits, colours=study.colours), "The gene sets richest in markers.")
+    columns = ["subtype", "direction", "pathway", "overlap", "size", "fold_enrichment", "p_adjusted"]
+    yield Sheet("pathways", table, f"Over-representation among the markers of {table['omic'][0]}.", columns, hits.head(15))
+    study.methods.append("Gene sets were tested by the hypergeometric test, against the measured genes.")

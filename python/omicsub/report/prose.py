@@ -1,0 +1,116 @@
+"""The report's opening answer and its closing methods, in words."""
+
+from __future__ import annotations
+
+import platform
+from contextlib import suppress
+from importlib.metadata import version
+
+from omicsub import __version__
+from omicsub.errors import InputError
+from omicsub.evidence.kaplan_meier import survival_summary
+from omicsub.figures.style import p_text
+from omicsub.report.study import FDR, Study
+
+NAMES = {"smmsn": "SMMSN", "wgme": "Subtype-WGME", "snf": "SNF", "nemo": "NEMO"}
+CITATIONS = {
+    "SMMSN": "SMMSN: Frontiers in Genetics (2024), doi:10.3389/fgene.2024.1466825.",
+    "Subtype-WGME": "Subtype-WGME: Cell Reports Methods (2024).",
+    "SNF": "SNF: Wang et al., Nature Methods 11:333-337 (2014).",
+    "NEMO": "NEMO: Rappoport and Shamir, Bioinformatics 35:3348-3356 (2019).",
+    "Heinze": "The permutation test: Heinze, Gnant and Schemper, Biometrics 59:1151-1157 (2003).",
+    "Benjamini": "False discovery rates: Benjamini and Hochberg, J. R. Stat. Soc. B 57:289-300 (1995).",
+}
+SURE = 0.7
+FEATURES_NAMED = 4
+
+
+def _and(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def answer(study: Study) -> list[str]:
+    fit, sizes = study.record.overview().iloc[0], study.record.sizes()
+    lines = [f"The {len(study.subtypes):,} patients are divided into {len(sizes)} subtypes, of {_and([f'{n:,}' for n in sizes['n']])} patients."]
+    if not fit.get("has_structure", True):
+        lines.insert(0, "No structure was found: the patients look like one population, so these subtypes are arbitrary cuts.")
+    if "stability" in fit:
+        grade = "stable" if fit["stability"] >= 0.8 else "moderately stable" if fit["stability"] >= 0.6 else "unstable"
+        sure = (study.record.assignments["confidence"] >= SURE).mean()
+        lines.append(
+            f"The grouping is {grade}: it agrees at {fit['stability']:.2f} (1 is perfect) with groupings of resampled "
+            f"patients, and {sure:.0%} of the patients are placed with a confidence of at least {SURE}."
+        )
+    else:
+        lines.append("The stability of these labels was not measured.")
+    try:
+        lines.append(_survival(study))
+    except InputError as reason:
+        lines.append(f"Survival was not compared. {reason}")
+    with suppress(InputError):
+        if tied := [str(name) for name in study.associations.query("p_adjusted <= @FDR")["variable"]]:
+            lines.append(f"The subtypes also differ in {_and(tied[:6] + ([f'{len(tied) - 6} more'] if tied[6:] else []))}.")
+    return lines
+
+
+def _survival(study: Study) -> str:
+    test = study.survival_test.iloc[0]
+    evidence = f"permutation p = {p_text(test['p_value'])}; {test['events']:.0f} events in {test['n']:.0f} patients"
+    if test["p_value"] > 0.05:
+        return f"There is no clear difference in survival between the subtypes ({evidence})."
+    in_years = study.survival_in_years
+    medians = survival_summary(study.subtypes[in_years.index], in_years).dropna(subset="median")
+    if medians.empty:
+        return f"Survival differs between the subtypes ({evidence})."
+    worst = medians.loc[medians["median"].idxmin(), "subtype"]
+    return (
+        f"Survival differs between the subtypes ({evidence}). Subtype {worst} has the shortest median, "
+        f"{medians['median'].min():.1f} years."
+    )
+
+
+def portraits(study: Study) -> list[dict[str, object]]:
+    """Each subtype's colour, size and defining features."""
+    rows = []
+    for subtype, size in study.subtypes.value_counts(sort=False).reindex(list(study.colours)).items():
+        words = "not examined"
+        with suppress(InputError):
+            own = study.markers[(study.markers["subtype"] == subtype) & (study.markers["p_adjusted"] <= FDR)]
+            named = own.groupby("omic").head(2).head(FEATURES_NAMED).to_dict("records")
+            words = "; ".join(_trait(marker) for marker in named) or "no feature stands out"
+        rows.append({"subtype": subtype, "colour": study.colours[subtype], "size": size, "traits": words})
+    return rows
+
+
+def _trait(marker: dict[str, object]) -> str:
+    raised = marker["auc"] > 0.5  # type: ignore[operator]
+    if marker["test"] == "Fisher":
+        return f"{marker['feature']} {'more' if raised else 'less'} often altered ({marker['omic']})"
+    return f"{'high' if raised else 'low'} {marker['feature']} ({marker['omic']})"
+
+
+def methods(study: Study) -> str:
+    record = study.record
+    if record.method is None:
+        return " ".join([f"The given subtypes were examined with omicsub {__version__}.", *study.methods])
+    steps = [
+        f"{row['omic']} ({row['features_used']:,} features in {row['patients']:,} patients; {row['steps']})"
+        for row in record.tables["preprocessing"].to_dict("records")
+    ]
+    settings = f" ({record.params['preset']} preset, seed {record.params['random_state']})" if "preset" in record.params else ""
+    number = "chosen from the omics" if record.params["n_clusters"] is None else "set beforehand"
+    opening = (
+        f"{len(study.subtypes):,} patients were clustered with {NAMES[record.method]}{settings} in omicsub {__version__}, "
+        f"from {_and(steps)}. The number of subtypes, {len(study.colours)}, was {number}. No clinical outcome or label "
+        "was used in clustering."
+    )
+    return " ".join([opening, *study.methods])
+
+
+def citations(methods_text: str) -> list[str]:
+    return [citation for word, citation in CITATIONS.items() if word in methods_text]
+
+
+def versions() -> str:
+    packages = [f"{name} {version(name)}" for name in ("torch", "scikit-learn", "numpy", "scipy", "pandas")]
+    return ", ".join([f"omicsub {__version__}", f"Python {platform.python_version()}", *packages])

@@ -1,0 +1,119 @@
+"""The report's inputs, and the results that several of its sections draw on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from omicsub.data.containers import Table
+from omicsub.data.outcomes import DAYS
+from omicsub.errors import InputError
+from omicsub.evidence.association import clinical_association
+from omicsub.evidence.markers import omic_markers
+from omicsub.evidence.measurements import Measured, measure
+from omicsub.evidence.subjects import Subjects, followed
+from omicsub.evidence.survival import survival_test
+from omicsub.models.record import Record
+from omicsub.report.geometry import latent_space, ordered
+from omicsub.palette import Colours, subtype_colours
+
+FDR = 0.05
+MARKERS_KEPT = 1000
+
+
+@dataclass
+class Study:
+    """Asking for what the inputs can't support raises an InputError, whose message the report gives as the reason."""
+
+    record: Record
+    given_omics: dict[str, Table] | None
+    given_clinical: pd.DataFrame | None
+    endpoint: dict[str, Any]  # the `time` and `event` columns
+    covariates: list[str] | None
+    known: Any
+    treatment: str | None
+    gene_sets: Any
+    regions: Any
+    seed: int
+    methods: list[str] = field(default_factory=list)  # a sentence for each analysis that was run
+
+    @property
+    def omics(self) -> dict[str, Table]:
+        if self.given_omics is None:
+            raise InputError("No omics were given.")
+        return self.given_omics
+
+    @property
+    def clinical(self) -> pd.DataFrame:
+        if self.given_clinical is None:
+            raise InputError("No clinical table was given.")
+        return self.given_clinical
+
+    @property
+    def labels(self) -> pd.Series:
+        return self.record.assignments["subtype"]
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        """As in the fit, where the user may have overridden them."""
+        steps = self.record.tables.get("preprocessing", pd.DataFrame(columns=["omic", "kind"]))
+        return {omic: kind for omic, kind in zip(steps["omic"], steps["kind"], strict=True) if omic in self.omics}
+
+    def table(self, name: str) -> pd.DataFrame:
+        if name not in self.record.tables:
+            raise InputError("These labels do not come from one of omicsub's fits that records this.")
+        return self.record.tables[name]
+
+    @cached_property
+    def subtypes(self) -> pd.Series:
+        """By patient key, in the order in which heatmaps show the patients."""
+        return ordered(self.record)["subtype"]
+
+    @cached_property
+    def colours(self) -> Colours:
+        return subtype_colours(self.subtypes)
+
+    @cached_property
+    def space(self) -> pd.DataFrame:
+        return latent_space(self.record, self.given_omics)
+
+    @cached_property
+    def survival(self) -> pd.DataFrame:
+        return followed(self.labels, self.clinical, **self.endpoint)[1]
+
+    @cached_property
+    def survival_in_years(self) -> pd.DataFrame:
+        return self.survival.assign(time=self.survival["time"] * self.survival.attrs["days"] / DAYS["years"])
+
+    @cached_property
+    def survival_test(self) -> pd.DataFrame:
+        return survival_test(self.labels, self.clinical, seed=self.seed, **self.endpoint)
+
+    @cached_property
+    def associations(self) -> pd.DataFrame:
+        others = self.clinical.drop(columns=[name for name in self.endpoint.values() if name], errors="ignore")
+        return clinical_association(self.labels, others, seed=self.seed)
+
+    @cached_property
+    def _measured(self) -> tuple[Subjects, list[Measured]]:
+        subjects = Subjects.of(self.labels)
+        return subjects, measure(subjects, self.omics, self.kinds)
+
+    @property
+    def measured(self) -> dict[str, Measured]:
+        return {omic.name: omic for omic in self._measured[1]}
+
+    @cached_property
+    def markers(self) -> pd.DataFrame:
+        subjects, measured = self._measured
+        tables = [omic_markers(omic, subjects).groupby("subtype", observed=True).head(MARKERS_KEPT) for omic in measured]
+        return pd.concat(tables, ignore_index=True).dropna(subset="p_value").sort_values("p_value", kind="stable")
+
+    def values(self, omic: str, features: Any) -> pd.DataFrame:
+        """Patients in the order of `subtypes`, missing where they lack the omic."""
+        source = self.measured[omic]
+        columns = source.values[:, source.features.get_indexer(features)]
+        return pd.DataFrame(columns, source.patients, list(features)).reindex(self.subtypes.index)
