@@ -73,8 +73,7 @@ def _described(model: Any, content: bytes) -> dict[str, Any]:
 
 
 def _fit(method: str, omics: Any, batch: Any = None, **params: Any) -> dict[str, Any]:
-    whole = {name: int(value) for name, value in params.items() if isinstance(value, float) and value.is_integer()}
-    model = build(method, **params | whole).fit(omics, batch=batch)
+    model = build(method, **params).fit(omics, batch=batch)
     with tempfile.TemporaryDirectory() as folder:
         model.save(file := Path(folder, "model"))
         return _described(model, file.read_bytes())

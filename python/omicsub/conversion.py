@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from omicsub.data.containers import Table
+from omicsub.data.containers import Table, as_table
 
 TAG = ".omicsub"
 
@@ -31,16 +32,28 @@ def _column(column: dict[str, Any]) -> Any:
     return categories if column["mode"] == "factor" else np.asarray(categories, object)
 
 
+def _through_sample_map(table: Table, omic: dict[str, Any]) -> Table:
+    """A MultiAssayExperiment's map gives each sample's patient, but only its barcode tells normal tissue."""
+    if omic.get("patients") is None:
+        return table
+    return replace(table, samples=_names(omic["patients"]), aliquots=table.samples)
+
+
 def from_r(value: Any) -> Any:
+    if isinstance(value, float) and value.is_integer():
+        return int(value)  # in R, 3 is a double
     if not isinstance(value, dict):
         return [from_r(item) for item in value] if isinstance(value, list) else value
     match value.get(TAG):
         case "matrix":
-            return Table(value["values"].T, _names(value["samples"]), _names(value["features"]))
+            return _through_sample_map(Table(value["values"].T, _names(value["samples"]), _names(value["features"])), value)
+        case "table":
+            upright = as_table(value["name"], from_r(value["frame"]))
+            return _through_sample_map(Table(upright.values.T, upright.features, upright.samples), value)
         case "frame":
             columns = dict(zip(_list(value["names"]), map(_column, value["columns"]), strict=True))
             frame = pd.DataFrame(columns, _names(value["index"]))
-            return frame if value["index"] is None else frame.rename_axis(index="sample")
+            return frame
         case "vector":
             return pd.Series(_column(value["column"]), _names(value["index"]))
     return {name: from_r(item) for name, item in value.items()}

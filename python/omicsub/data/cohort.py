@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 
 from omicsub.data.audit import Audit
 from omicsub.data.containers import Table, as_tables
-from omicsub.data.names import patient_keys, patients_in_rows, shared_share
+from omicsub.data.names import is_unnamed, patient_keys, patients_in_rows, shared_share
 from omicsub.data.omic import Omic, tidy
 from omicsub.errors import InputError, listing, warn
 
@@ -51,11 +51,12 @@ class Cohort:
 
     def per_patient(self, option: str, given: Any) -> pd.Series:
         """Line up one value per patient, by name, with `patients`."""
-        if not isinstance(given, pd.Series | dict):
-            if self.named or len(given) != len(self.names):
-                raise InputError(f"{option} must be named by patient, as the omics are, with a value for each.")
-            given = list(given)
-        values = pd.Series(given).dropna()
+        values = pd.Series(given)
+        if is_unnamed(values.index) and not self.patients.isin(patient_keys(values.index)).all():
+            raise InputError(f"{option} must be named by patient, as the omics are, with a value for each.")
+        if not self.named and len(values) != len(self.names):
+            raise InputError(f"{option} has {len(values)} values for {len(self.names)} patients without names.")
+        values = values.dropna()
         values = values.set_axis(patient_keys(values.index))
         distinct = values.groupby(level=0).nunique()
         if len(conflicts := distinct.index[distinct > 1].intersection(self.patients)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from omicsub.data.names import is_unnamed
 from omicsub.errors import InputError
 
 
@@ -24,6 +25,7 @@ class Table:
     features: pd.Index | None
     # What a reader has already left out: (axis, name, reason).
     left_out: list[tuple[str, str, str]] = field(default_factory=list)
+    aliquots: pd.Index | None = None  # the samples' own names, where `samples` has their patients'
 
     @property
     def sample_names(self) -> pd.Index:
@@ -36,7 +38,8 @@ class Table:
     def rows(self, keep: np.ndarray) -> Table:
         if keep.all():
             return self
-        return Table(self.indexable[np.flatnonzero(keep)], self.sample_names[keep], self.features, self.left_out)
+        aliquots = None if self.aliquots is None else self.aliquots[keep]
+        return replace(self, values=self.indexable[np.flatnonzero(keep)], samples=self.sample_names[keep], aliquots=aliquots)
 
     def frame(self, columns: np.ndarray) -> pd.DataFrame:
         names = None if self.features is None else self.features[columns]
@@ -61,12 +64,12 @@ def as_tables(omics: Any) -> dict[str, Table]:
         omics = {"omic1": omics}
     if not omics:
         raise InputError("No omics were given.")
-    tables = {str(name): _as_table(str(name), omic) for name, omic in omics.items() if not _is_path(omic)}
+    tables = {str(name): as_table(str(name), omic) for name, omic in omics.items() if not _is_path(omic)}
     if paths := {str(name): omic for name, omic in omics.items() if _is_path(omic)}:
         from omicsub.data.study import read_files
 
         known = [table.samples for table in tables.values() if table.samples is not None]
-        tables |= {name: _as_table(name, frame) for name, frame in read_files(paths, known).items()}
+        tables |= {name: as_table(name, frame) for name, frame in read_files(paths, known).items()}
     return {str(name): tables[str(name)] for name in omics}
 
 
@@ -74,7 +77,7 @@ def _is_path(omic: Any) -> bool:
     return isinstance(omic, str | os.PathLike)
 
 
-def _as_table(name: str, omic: Any) -> Table:
+def as_table(name: str, omic: Any) -> Table:
     if isinstance(omic, Table):
         return omic
     if isinstance(omic, pd.DataFrame):
@@ -93,8 +96,7 @@ def _as_table(name: str, omic: Any) -> Table:
 
 
 def _named(axis: pd.Index) -> pd.Index | None:
-    unnamed = isinstance(axis, pd.RangeIndex) and axis.name is None and axis.equals(pd.RangeIndex(len(axis)))
-    return None if unnamed else axis.to_flat_index()
+    return None if is_unnamed(axis) else axis.to_flat_index()
 
 
 def _numbers(name: str, frame: pd.DataFrame) -> Any:
@@ -108,7 +110,7 @@ def _numbers(name: str, frame: pd.DataFrame) -> Any:
         text = column[pd.to_numeric(column, errors="coerce").isna() & column.notna()]
         if len(text):
             raise InputError(
-                f"Omic {name!r} has text where a number belongs: {text.iloc[0]!r} for patient {text.index[0]!r}, "
-                f"feature {frame.columns[position]!r}."
+                f"Omic {name!r} has text where a number belongs: {text.iloc[0]!r} in row {text.index[0]!r}, "
+                f"column {frame.columns[position]!r}."
             )
     return frame.to_numpy(np.float32, na_value=np.nan)

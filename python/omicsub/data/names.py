@@ -62,6 +62,10 @@ def require_columns(clinical: pd.DataFrame | None, names: Iterable[str | None]) 
         raise InputError(f"The clinical table has no column {listing(unknown)}, only {listing(clinical.columns, 12)}.")
 
 
+def is_unnamed(axis: pd.Index) -> bool:
+    return isinstance(axis, pd.RangeIndex) and axis.equals(pd.RangeIndex(len(axis)))
+
+
 def patient_key(name: object) -> str:
     """The name under which samples meet: a TCGA barcode's patient, else the name as typed."""
     text = unescape(str(name).strip())

@@ -52,7 +52,7 @@ def tidy(name: str, table: Table, audit: Audit) -> Omic:
     source, samples = table.indexable, table.sample_names
     features = pd.RangeIndex(n_features) if table.features is None else table.features
 
-    rows = _choose_samples(name, samples, source, audit)
+    rows = _choose_samples(name, samples, samples if table.aliquots is None else table.aliquots, source, audit)
     feature_names = pd.Index([str(feature).strip() for feature in features.fillna("")], dtype=object)
     columns = _choose_features(name, feature_names, source, rows, audit)
     values = np.empty((len(rows), len(columns)), np.float32)
@@ -71,18 +71,18 @@ def tidy(name: str, table: Table, audit: Audit) -> Omic:
     return omic
 
 
-def _choose_samples(name: str, samples: pd.Index, source: Any, audit: Audit) -> np.ndarray:
-    keys, codes = patient_keys(samples), tissue_codes(samples)
+def _choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: Any, audit: Audit) -> np.ndarray:
+    keys, codes = patient_keys(samples), tissue_codes(aliquots)
     if len(blank := np.flatnonzero(samples.isna() | (keys == ""))):
         raise InputError(f"Patient number {blank[0] + 1} of omic {name!r} has no name.")
     normal = codes >= FIRST_NORMAL_CODE
-    audit.samples(name, samples[normal], "normal tissue or control")
+    audit.samples(name, aliquots[normal], "normal tissue or control")
     if normal.all():
         raise InputError(f"Omic {name!r} holds only normal tissue, going by its TCGA barcodes.")
     candidates = pd.DataFrame({"key": keys, "code": codes})[~normal]
     repeated = candidates.index[candidates["key"].duplicated(keep=False)]
     chosen, passed_over = _best_of_repeats(candidates, repeated, dense(source[repeated.to_numpy()]))
-    audit.samples(name, samples[passed_over], "another sample of this patient was kept")
+    audit.samples(name, aliquots[passed_over], "another sample of this patient was kept")
     return chosen
 
 

@@ -13,7 +13,7 @@ from scipy import stats
 from omicsub.data.clinical import one_row_each, tidy_column
 from omicsub.data.names import plain_name, require_columns
 from omicsub.data.outcomes import outcome_columns
-from omicsub.errors import InputError, listing
+from omicsub.errors import InputError, require_whole
 from omicsub.evidence.adjustment import benjamini_hochberg
 from omicsub.evidence.subjects import Subjects
 
@@ -79,7 +79,7 @@ def clinical_association(
         `variable`, `test`, `n`, `statistic`, `effect_size` (epsilon squared, or Cramer's V), `p_value`,
         Benjamini and Hochberg's `p_adjusted`, and a `note` on columns that were not tested.
     """
-    subjects = Subjects.of(subtypes)
+    subjects, seed = Subjects.of(subtypes), require_whole("The seed", seed, 0)
     table = subjects.clinical(clinical)
     if columns is None:
         survival = outcome_columns(table)

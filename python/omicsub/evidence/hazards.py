@@ -42,7 +42,7 @@ def _terms(column: pd.Series, reference: Any = None) -> pd.DataFrame:
     if len(levels) > MOST_LEVELS and reference is None:
         raise InputError(f"Covariate {column.name!r} has {len(levels)} categories ({listing(levels)}): too many.")
     reference = levels[0] if reference is None else reference
-    indicators = {f"{column.name} {level} vs {reference}": column == level for level in levels if level != reference}
+    indicators = {f"{column.name}: {level} vs {reference}": column == level for level in levels if level != reference}
     return pd.DataFrame(indicators, column.index)
 
 
@@ -76,10 +76,9 @@ def hazard_ratios(
     names = [covariates] if isinstance(covariates, str) else list(covariates)
     subjects, survival, values = _with_columns(subtypes, clinical, names, time, event)
     by_name = {str(subtype): subtype for subtype in subjects.subtypes}
-    wanted = f"{reference:g}" if isinstance(reference, float) else str(reference)
-    if reference is not None and wanted not in by_name:
+    if reference is not None and str(reference) not in by_name:
         raise InputError(f"The reference {reference!r} is not one of the subtypes, {listing(by_name, 20)}.")
-    parts = [("subtype", _terms(subjects.labels, by_name.get(wanted, subjects.subtypes[0])))]
+    parts = [("subtype", _terms(subjects.labels, by_name.get(str(reference), subjects.subtypes[0])))]
     parts += [(name, _terms(values[name])) for name in names]
     design = pd.concat([terms for _, terms in parts], axis=1)
     full, without = fit_cox(survival, design), fit_cox(survival, design.iloc[:, parts[0][1].shape[1] :])

@@ -70,7 +70,7 @@ def plot_hazards(ratios: pd.DataFrame, *, colours: Colours | None = None, ax: Ax
     figure, ax = style.panel(ax, 1.0 + 0.3 * len(ratios))
     notes = []
     for row, term in enumerate(ratios.to_dict("records")):
-        own = (colour for subtype, colour in (colours or {}).items() if term["term"].startswith(f"subtype {subtype} vs"))
+        own = (colour for subtype, colour in (colours or {}).items() if term["term"].startswith(f"subtype: {subtype} vs"))
         colour = next(own, style.GREY)
         ax.plot([term["lower"], term["upper"]], [row, row], color=colour)
         ax.plot(term["hazard_ratio"], row, "s", color=colour)

@@ -1,0 +1,81 @@
+state <- new.env(parent = emptyenv())
+
+# The same as in pyproject.toml, which a test checks.
+python_requirements <- c(
+  "charset-normalizer>=3.3", "jinja2>=3.1", "joblib>=1.4", "lazy-loader>=0.4", "matplotlib>=3.10", "numpy>=2.0",
+  "pandas>=2.2", "psutil>=5.9", "pyarrow>=16", "python-calamine>=0.3", "safetensors>=0.4", "scikit-learn>=1.6",
+  "scipy>=1.15", "threadpoolctl>=3.5", "torch>=2.13", "xopen>=2.0"
+)
+
+backend <- function() {
+  if (is.null(state$bridge)) {
+    state$bridge <- tryCatch(start_backend(), error = function(cause) {
+      abort(paste0(
+        "omicsub's Python backend could not start: ", conditionMessage(cause), "\n", backend_hint
+      ), "omicsub_backend_error")
+    })
+  }
+  state$bridge
+}
+
+backend_hint <- paste(
+  "Unset RETICULATE_PYTHON to let reticulate provide a Python, or point it at one that has omicsub's",
+  "requirements; omicsub_sitrep() shows which is in use."
+)
+
+start_backend <- function() {
+  if (!nzchar(Sys.getenv("UV_TORCH_BACKEND"))) {
+    # Without this, a machine with no GPU would download gigabytes of CUDA.
+    Sys.setenv(UV_TORCH_BACKEND = "auto")
+    on.exit(Sys.unsetenv("UV_TORCH_BACKEND"))
+  }
+  if (!nzchar(Sys.getenv("RETICULATE_PYTHON")) || !reticulate::py_available()) {
+    reticulate::py_require(python_requirements, python_version = if (!reticulate::py_available()) ">=3.11")
+  }
+  reticulate::import_from_path("omicsub.bridge", system.file("python", package = "omicsub", mustWork = TRUE))
+}
+
+# Python returns its warnings and errors as data, so that they reach the user as plain R conditions.
+call_python <- function(.name, ...) {
+  arguments <- list(...)
+  show <- function(line) {
+    if (!isTRUE(getOption("omicsub.quiet"))) message(line)
+    NULL
+  }
+  result <- backend()$call(.name, if (length(arguments)) arguments else reticulate::dict(), show)
+  for (problem in result$warnings) {
+    kind <- if (problem$class == "NoStructureWarning") "omicsub_no_structure"
+    warning(warningCondition(problem$message, class = c(kind, "omicsub_warning")))
+  }
+  if (!is.null(result$error)) {
+    abort(result$error$message, result$error$class, python_traceback = result$error$traceback)
+  }
+  from_python(result$value)
+}
+
+abort <- function(message, class = "omicsub_input_error", ...) {
+  stop(errorCondition(message, ..., class = c(class, "omicsub_error")))
+}
+
+#' Show the Python, versions and device in use
+#'
+#' With no Python configured, the first call to any function has reticulate provide one. To use your own, set the
+#' environment variable `RETICULATE_PYTHON` before that call. `options(omicsub.quiet = TRUE)` hides progress.
+#'
+#' @return Invisibly, the named character vector that is shown. If the backend can't start, it has the cause.
+#' @examples
+#' omicsub_sitrep()
+#' @export
+omicsub_sitrep <- function() {
+  python <- tryCatch(unlist(call_python("sitrep")), omicsub_error = function(cause) {
+    c(python = if (reticulate::py_available()) reticulate::py_exe() else "none", problem = conditionMessage(cause))
+  })
+  report <- c(
+    R = as.character(getRversion()),
+    reticulate = as.character(utils::packageVersion("reticulate")),
+    RETICULATE_PYTHON = Sys.getenv("RETICULATE_PYTHON", "(not set)"),
+    python
+  )
+  writeLines(paste(format(names(report)), report))
+  invisible(report)
+}

@@ -1,0 +1,55 @@
+#' Assign new patients to a fit's subtypes
+#'
+#' The training preprocessing is frozen, so one patient can be assigned alone.
+#'
+#' @param object A fit, or a model from [load_model()].
+#' @param newdata Any of the fit's omics, under the same names and in any form that [smmsn()] takes. Features are
+#'   matched by name, and at least 30% of the model's are needed.
+#' @param rescale Whether to standardise by the new cohort's own statistics, for data from another platform.
+#' @param assays As for [smmsn()]; by default, the fit's.
+#' @param ... Not used.
+#' @return A data frame with the columns of the fit, and `outlier`, which marks patients unlike any in training. Its
+#'   attribute `overlap` has the share of the model's features that each omic had.
+#' @examples
+#' acc <- example_cohort()
+#' fit <- smmsn(acc$omics, k = 3)
+#' predict(fit, list(mrna = acc$omics$mrna[, 1:3]))
+#' @importFrom stats predict
+#' @export
+predict.omicsub_fit <- function(object, newdata, rescale = FALSE, assays = NULL, ...) {
+  if (missing(newdata)) abort("Give the new patients' omics as the second argument, newdata.")
+  chkDots(...)
+  details <- fit_details(object)
+  if (is.null(assays) && is.character(details$assays)) {
+    given <- names(choose_assays(details$tables$preprocessing$omic, details$assays)) %in% names(newdata)
+    if (any(given)) assays <- details$assays[given]
+  }
+  omics <- omics_to_python(newdata, assays)
+  with_subtype_factor(call_python("predict", model = details$model, omics = omics, rescale = rescale), details$k)
+}
+
+#' Share a model as a file
+#'
+#' The file holds arrays and JSON, with no sample names, and opens in R, Python and the shell. To keep a whole fit with
+#' its patients' subtypes, use [saveRDS()].
+#'
+#' @param fit A fit.
+#' @param path The model's file.
+#' @param overwrite Whether to replace an existing file.
+#' @return `save_model()` returns `path` invisibly. `load_model()` returns a fit with no rows, for
+#'   [predict()][predict.omicsub_fit].
+#' @examples
+#' acc <- example_cohort()
+#' path <- save_model(subtype_nemo(acc$omics, k = 3), tempfile(fileext = ".omicsub"))
+#' head(predict(load_model(path), acc$omics))
+#' @export
+save_model <- function(fit, path, overwrite = FALSE) {
+  call_python("save_model", model = fit_details(fit)$model, path = path_to_python(path), overwrite = overwrite)
+  invisible(path)
+}
+
+#' @rdname save_model
+#' @export
+load_model <- function(path) {
+  new_fit(call_python("load_model", path = path_to_python(path)))
+}

@@ -1,0 +1,31 @@
+#' Write the report
+#'
+#' One self-contained HTML file. For `report.html`, each table is also in `report_files/` as CSV, and each figure as PDF
+#' and PNG. What the inputs can't support is left out, with the reason.
+#'
+#' @inheritParams find_biomarkers
+#' @inheritParams compare_subtypes
+#' @param path The HTML file.
+#' @param covariates As for [hazard_ratios()]; by default age and stage, where there are such columns.
+#' @param treatment,gene_sets,regions As for [treatment_response()], [pathway_enrichment()] and [omics_importance()].
+#' @param assays As for [smmsn()]; by default, the fit's.
+#' @param overwrite Whether to replace an earlier report.
+#' @return `path`, invisibly.
+#' @examples
+#' acc <- example_cohort()
+#' published <- setNames(acc$clinical$published_subtype, acc$clinical$sample)
+#' subtype_report(published, clinical = acc$clinical, path = tempfile(fileext = ".html"))
+#' @export
+subtype_report <- function(subtypes, omics = NULL, clinical = NULL, path = "report.html", covariates = NULL,
+                           known = NULL, treatment = NULL, gene_sets = NULL, regions = NULL, assays = NULL,
+                           time = NULL, event = NULL, seed = 0, overwrite = FALSE) {
+  if (is.null(assays)) assays <- attr(subtypes, "omicsub")$assays
+  call_python(
+    "subtype_report",
+    fit = record_to_python(subtypes), omics = omics_to_python(omics, assays), clinical = clinical_to_python(clinical),
+    path = path_to_python(path), covariates = covariates, known = labels_to_python(known), treatment = treatment,
+    gene_sets = gene_sets_to_python(gene_sets), regions = regions_to_python(regions), time = time, event = event,
+    seed = seed, overwrite = overwrite
+  )
+  invisible(path)
+}
