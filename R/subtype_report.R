@@ -5,6 +5,7 @@
 #'
 #' @inheritParams find_biomarkers
 #' @inheritParams compare_subtypes
+#' @inheritParams survival_summary
 #' @param path The HTML file.
 #' @param covariates As for [hazard_ratios()]; by default age and stage, where there are such columns.
 #' @param treatment,gene_sets,regions As for [treatment_response()], [pathway_enrichment()] and [omics_importance()].
@@ -18,14 +19,14 @@
 #' @export
 subtype_report <- function(subtypes, omics = NULL, clinical = NULL, path = "report.html", covariates = NULL,
                            known = NULL, treatment = NULL, gene_sets = NULL, regions = NULL, assays = NULL,
-                           time = NULL, event = NULL, seed = 0, overwrite = FALSE) {
+                           time = NULL, event = NULL, time_unit = NULL, seed = 0, overwrite = FALSE) {
   if (is.null(assays)) assays <- attr(subtypes, "omicsub")$assays
   call_python(
     "subtype_report",
     fit = record_to_python(subtypes), omics = omics_to_python(omics, assays), clinical = clinical_to_python(clinical),
     path = path_to_python(path), covariates = covariates, known = labels_to_python(known), treatment = treatment,
     gene_sets = gene_sets_to_python(gene_sets), regions = regions_to_python(regions), time = time, event = event,
-    seed = seed, overwrite = overwrite
+    time_unit = time_unit, seed = seed, overwrite = overwrite
   )
   invisible(path)
 }

@@ -34,8 +34,8 @@ pairwise_survival <- function(subtypes, clinical, time = NULL, event = NULL, max
 #'
 #' @inheritParams survival_test
 #' @param years When to read off the survival.
-#' @param time_unit `"days"`, `"weeks"`, `"months"` or `"years"`; by default the unit in the time column's name, or else
-#'   days.
+#' @param time_unit `"days"`, `"weeks"`, `"months"` or `"years"`; by default the unit in the time column's name; or
+#'   days, if any time is above 365.
 #' @return A data frame with a row per subtype and time, or per subtype. Intervals are 95% and those of
 #'   `survival::survfit()`.
 #' @examples

@@ -65,6 +65,7 @@ def _report() -> argparse.ArgumentParser:
     add = parser.add_argument_group("report").add_argument
     add("--covariate", action="append", metavar="COLUMN", help="adjust hazard ratios for it; default: age and stage")
     add("--treatment", metavar="COLUMN", help="who was treated, as yes/no or 0/1")
+    add("--time-unit", choices=["days", "weeks", "months", "years"], help="where the times don't tell")
     add("--gene-sets", metavar="FILE", help="a GMT file")
     return parser
 

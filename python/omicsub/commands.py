@@ -117,7 +117,7 @@ def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 def _report(record: Record, omics: Any, clinical: Any, arguments: Namespace, scratch: Path) -> None:
     from omicsub.report.page import prepare, write_report
 
-    options = {name: vars(arguments).get(name) for name in ("known", "treatment", "gene_sets", "time", "event")}
+    options = {name: vars(arguments).get(name) for name in ("known", "treatment", "gene_sets", "time", "event", "time_unit")}
     study = prepare(record, omics, clinical, covariates=vars(arguments).get("covariate"), seed=arguments.seed, **options)
     write_report(study, scratch / "report.html", scratch)
 

@@ -67,7 +67,7 @@ def read_clinical(
     with contextlib.suppress(InputError):
         if not {"time", "event"} <= set(clinical.columns):
             found = outcomes(clinical)
-            clinical = clinical.assign(time=found["time"] * found.attrs["days"], event=found["event"])
+            clinical = clinical.assign(time=found["time"] * np.nan_to_num(found.attrs["days"], nan=1), event=found["event"])
     return clinical
 
 

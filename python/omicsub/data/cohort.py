@@ -67,16 +67,17 @@ class Cohort:
         return values
 
 
-def align(omics: Any, *, linked: bool = True) -> Cohort:
+def align(omics: Any, *, linked: bool = True, keep_sparse: bool = False, sort_features: bool = True) -> Cohort:
     """Check the omics and match their patients by name.
 
     `linked` demands that the omics share patients, without which nothing can be learnt across them.
+    `keep_sparse` is for callers that go on to `preprocess`; `sort_features`, for all that do not match them by name.
     """
     tables = as_tables(omics)
     named = _check_naming(tables)
     _check_orientation(tables, linked)
     audit = Audit()
-    tidied = [tidy(name, tables[name], audit) for name in sorted(tables)]
+    tidied = [tidy(name, tables[name], audit, keep_sparse, sort_features) for name in sorted(tables)]
     if linked:
         _check_linked(tidied)
     cohort = Cohort(tidied, _display_names(tables, tidied, audit), audit, named)

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
+from omicsub.data.containers import dense
 from omicsub.errors import InputError, listing, require_choice
 
 KINDS = ("counts", "continuous", "beta", "mutation", "gistic", "as_is")
@@ -13,9 +16,15 @@ DISCRETE = ("mutation", "gistic")
 LARGEST_LOGGED_VALUE = 100
 
 
-def detect_kind(values: np.ndarray) -> str:
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))
-    probe = values[:: max(1, len(values) // 500), :: max(1, values.shape[1] // 2000)]
+def _range(values: Any) -> tuple[float, float]:
+    if sparse.issparse(values):
+        return float(values.min()), float(values.max())
+    return float(np.nanmin(values)), float(np.nanmax(values))
+
+
+def detect_kind(values: Any) -> str:
+    low, high = _range(values)
+    probe = dense(values[:: max(1, values.shape[0] // 500), :: max(1, values.shape[1] // 2000)])
     probe = probe[~np.isnan(probe)]
     whole = low.is_integer() and high.is_integer() and bool((probe == np.round(probe)).all())
     if whole and low >= 0 and (high <= 1 or (np.mean(probe == 0) > 0.5 and np.mean(probe > 5) < 0.05)):
@@ -37,7 +46,7 @@ def declared_kinds(kinds: Mapping[str, str] | str | None, omics: Sequence[str]) 
     return declared
 
 
-def check_kind(name: str, kind: str, values: np.ndarray, hint: str = "") -> None:
+def check_kind(name: str, kind: str, values: Any, hint: str = "") -> None:
     """Refuse values that the kind's transform would turn into nonsense."""
-    if kind in ("counts", "mutation", "beta") and (low := np.nanmin(values)) < 0:
+    if kind in ("counts", "mutation", "beta") and (low := _range(values)[0]) < 0:
         raise InputError(f"Omic {name!r} is taken as {kind}, which can't be negative, but holds {low:g}{hint}.")

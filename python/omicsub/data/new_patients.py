@@ -35,7 +35,7 @@ def conform(omics: Any, scalers: list[Scaler], rescale: bool, unused: list[str])
     tables = {name: table for name, table in as_tables(omics).items() if name not in unused}
     if (unknown := [name for name in tables if name not in known]) or not tables:
         raise InputError(f"The model has no omic called {listing(unknown or unused)}; it has {listing(known, 20)}.")
-    cohort = align(tables, linked=False)
+    cohort = align(tables, linked=False, sort_features=False)
     overlap = {omic.name: _match_features(omic, known[omic.name]) for omic in cohort.omics}
     cohort.drop_patients_without_data("they have a value for none of the model's features")
     if partial := [f"{share:.1%} of {name!r}" for name, share in overlap.items() if share < 1]:
@@ -55,8 +55,9 @@ def conform(omics: Any, scalers: list[Scaler], rescale: bool, unused: list[str])
 
 
 def _match_features(omic: Omic, scaler: Scaler) -> float:
-    wanted = pd.Index(scaler.features, dtype=object)
-    source = omic.features.get_indexer(wanted)
+    wanted, source = scaler.index, np.full(len(scaler.features), -1)
+    places = wanted.get_indexer(omic.features)
+    source[places[places >= 0]] = np.flatnonzero(places >= 0)
     found = source >= 0
     if found.mean() < LEAST_OVERLAP:
         raise InputError(

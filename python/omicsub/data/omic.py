@@ -14,6 +14,7 @@ from omicsub.data.blocks import blocks
 from omicsub.data.containers import Table, dense
 from omicsub.data.limits import check_memory, check_shape
 from omicsub.data.names import FIRST_NORMAL_CODE, patient_keys, tissue_codes
+from omicsub.data.sparse import CentredSparse
 from omicsub.errors import InputError
 
 
@@ -22,7 +23,7 @@ class Omic:
     """Both axes are sorted by name, so that no result depends on the order of the input."""
 
     name: str
-    values: np.ndarray  # float32, and our own copy: later stages work on it in place
+    values: Any  # float32, and our own copy, which later stages work on in place; sparse only if that was allowed
     patients: pd.Index  # the keys under which omics meet
     typed: pd.Index  # the same rows, as the user named them
     features: pd.Index
@@ -34,7 +35,9 @@ class Omic:
 
     def keep_features(self, keep: np.ndarray) -> None:
         """Shift the kept columns left, row by row, so that a large omic is never held twice."""
-        if not keep.all():
+        if isinstance(self.values, CentredSparse):
+            self.values, self.features = self.values.columns(keep), self.features[keep]
+        elif not keep.all():
             patients, width = len(self.values), int(keep.sum())
             packed = self.values.reshape(-1)[: patients * width].reshape(patients, width)
             for rows in blocks(*self.values.shape):
@@ -42,33 +45,45 @@ class Omic:
             self.values, self.features = packed, self.features[keep]
 
 
-def tidy(name: str, table: Table, audit: Audit) -> Omic:
+def tidy(name: str, table: Table, audit: Audit, keep_sparse: bool, sort_features: bool) -> Omic:
     n_samples, n_features = table.values.shape
     if not n_samples or not n_features:
         raise InputError(f"Omic {name!r} is empty: it has {n_samples} patients and {n_features} features.")
     check_shape(f"Omic {name!r}", n_samples, n_features)
-    check_memory(f"Omic {name!r}", 4 * n_samples * n_features)
     audit.entries += [(name, *entry) for entry in table.left_out]
     source, samples = table.indexable, table.sample_names
     features = pd.RangeIndex(n_features) if table.features is None else table.features
 
     rows = _choose_samples(name, samples, samples if table.aliquots is None else table.aliquots, source, audit)
-    feature_names = pd.Index([str(feature).strip() for feature in features.fillna("")], dtype=object)
-    columns = _choose_features(name, feature_names, source, rows, audit)
+    feature_names = _as_text(features)
+    columns = _choose_features(name, feature_names, source, rows, audit, sort_features)
+    stays_sparse = keep_sparse and sparse.issparse(source) and bool(np.isfinite(source.data).all())
+    values = source[rows][:, columns].astype(np.float32) if stays_sparse else _copy(name, source, rows, columns)
+    named = table.features is not None
+    omic = Omic(name, values, patient_keys(samples[rows]), samples[rows], feature_names[columns], named)
+    if not stays_sparse:
+        _check_values(omic, audit)
+    return omic
+
+
+def _as_text(names: pd.Index) -> pd.Index:
+    if names.inferred_type == "string" and not names.hasnans and " " not in "".join(names.tolist()):
+        return names.astype(object, copy=False)
+    return pd.Index([str(name).strip() for name in names.astype(object).where(names.notna(), "")], dtype=object)
+
+
+def _copy(name: str, source: Any, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    check_memory(f"Omic {name!r}", 4 * len(rows) * len(columns))
     values = np.empty((len(rows), len(columns)), np.float32)
     with np.errstate(over="ignore"):
         # Walk along the source's own layout: R's matrices and most data frames are stored by feature.
         if not sparse.issparse(source) and source.flags.f_contiguous:
-            for block in blocks(len(columns), n_samples):
+            for block in blocks(len(columns), source.shape[0]):
                 values[:, block] = source.T[columns[block]].T[rows]
         else:
-            for block in blocks(len(rows), n_features):
+            for block in blocks(len(rows), source.shape[1]):
                 values[block] = dense(source[rows[block]]).take(columns, axis=1)
-    omic = Omic(
-        name, values, patient_keys(samples[rows]), samples[rows], feature_names[columns], table.features is not None
-    )
-    _check_values(omic, audit)
-    return omic
+    return values
 
 
 def _choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: Any, audit: Audit) -> np.ndarray:
@@ -86,7 +101,9 @@ def _choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: An
     return chosen
 
 
-def _choose_features(name: str, features: pd.Index, source: Any, rows: np.ndarray, audit: Audit) -> np.ndarray:
+def _choose_features(name: str, features: pd.Index, source: Any, rows: np.ndarray, audit: Audit, sort: bool) -> np.ndarray:
+    if not sort and features.is_unique:
+        return np.arange(len(features))
     blank = features == ""
     audit.features(name, [f"number {position + 1}" for position in np.flatnonzero(blank)], "has no name")
     if blank.all():

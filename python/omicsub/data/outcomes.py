@@ -7,7 +7,7 @@ import pandas as pd
 
 from omicsub.data.formats.numbers import MISSING_NUMBER, parse_number
 from omicsub.data.names import find_column, plain_name, require_columns
-from omicsub.errors import InputError, listing
+from omicsub.errors import InputError, listing, require_choice, warn
 
 DAYS = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
 _OVERALL = ("os", "overallsurvival", "survival")
@@ -22,7 +22,7 @@ _STATUSES = {
 
 
 def outcomes(clinical: pd.DataFrame, time: str | None = None, event: str | None = None) -> pd.DataFrame:
-    """`time` and a 0/1 `event`, NaN where unknown. ``attrs["days"]`` is the time's unit, going by its name."""
+    """`time` and a 0/1 `event`, NaN where unknown. ``attrs["days"]`` is the time's unit, NaN if unclear."""
     require_columns(clinical, [time, event])
     if not (columns := _find_columns(clinical, time, event)):
         raise InputError(f"Found no survival among {listing(clinical.columns, 12)}: name the `time` and `event` columns.")
@@ -30,8 +30,20 @@ def outcomes(clinical: pd.DataFrame, time: str | None = None, event: str | None 
     died = _events(status)
     times = np.where(died == 1, _times(if_dead), _times(if_alive))
     found = pd.DataFrame({"time": times, "event": died}, clinical.index)
-    found.attrs["days"] = next((days for unit, days in DAYS.items() if unit[:-1] in plain_name(if_dead.name)), 1.0)
+    # With no unit in its name, a time above 365 can only be days. Below, it may as well be months or years.
+    unnamed = 1.0 if np.nanmax(times, initial=0) > DAYS["years"] else np.nan
+    found.attrs["days"] = next((days for unit, days in DAYS.items() if unit[:-1] in plain_name(if_dead.name)), unnamed)
     return found
+
+
+def per_year(survival: pd.DataFrame, time_unit: str | None) -> float:
+    """How many of the time's units make a year; NaN, with a warning, where the unit is unclear."""
+    if time_unit is not None:
+        require_choice("time_unit", time_unit, DAYS)
+    days = DAYS[time_unit] if time_unit else survival.attrs["days"]
+    if np.isnan(days):
+        warn("The survival times could be days, months or years: set `time_unit` to get survival by years.")
+    return float(DAYS["years"] / days)
 
 
 def _find_columns(clinical: pd.DataFrame, time: str | None, event: str | None) -> tuple[str, str, str] | None:

@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from omicsub.data.audit import Audit
 from omicsub.data.blocks import blocks
 from omicsub.data.cohort import Cohort
 from omicsub.data.kinds import DISCRETE, check_kind, declared_kinds, detect_kind
+from omicsub.data.limits import check_memory
 from omicsub.data.omic import Omic
 from omicsub.data.scaler import Scaler, column_moments, depth_reference, transform
+from omicsub.data.sparse import CentredSparse
 from omicsub.errors import InputError, listing, warn
 from omicsub.progress import track
 
 CLIP = 3.0
 SMALLEST_BATCH = 3
+FEWEST_TO_TELL_FAILURE = 10  # features
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class Recipe:
     most_missing_per_feature: float = 1.0
     most_missing_per_patient: float = 1.0
     zero_fill: bool = False
+    impute_first: bool = False  # missing cells count as the mean before the variance is taken
     least_variance: float = 0.0
     most_features: int | None = None
 
@@ -35,7 +41,7 @@ class Recipe:
 DEFAULT = Recipe(by_kind=True, most_missing_per_feature=0.5)
 SMMSN_PAPER = Recipe(most_missing_per_feature=0.2, most_missing_per_patient=0.2)
 WGME_PAPER = Recipe(zero_fill=True, least_variance=0.2)
-BASELINE = Recipe(most_features=2000)
+BASELINE = Recipe(most_missing_per_feature=0.2, impute_first=True, most_features=2000)
 
 
 def preprocess(
@@ -46,10 +52,15 @@ def preprocess(
     batches = _batches(cohort, batch)
     widths = {omic.name: len(omic.features) for omic in cohort.omics}
     for omic in cohort.omics:
+        if sparse.issparse(omic.values):
+            _settle_sparse(omic, declared, recipe)
         _check_usable(omic)
-        _drop_sparse_features(omic, recipe, cohort.audit)
+        if not sparse.issparse(omic.values):
+            _drop_incomplete_features(omic, recipe, cohort.audit)
+            _drop_failed_assays(omic, declared.get(omic.name), cohort.audit)
+    cohort.drop_patients_without_data("none of their assays has usable values")
     if recipe.most_missing_per_patient < 1:
-        _drop_sparse_patients(cohort, recipe.most_missing_per_patient)
+        _drop_incomplete_patients(cohort, recipe.most_missing_per_patient)
     scalers, rows = [], []
     for omic in track(cohort.omics, "Preprocessing omics"):
         kind = declared.get(omic.name) or detect_kind(omic.values)
@@ -81,26 +92,49 @@ def _batches(cohort: Cohort, batch: Any) -> pd.Series:
     return batches
 
 
+def _settle_sparse(omic: Omic, declared: dict[str, str], recipe: Recipe) -> None:
+    """Mutation calls stay sparse under our recipe. Nothing else does once it is transformed."""
+    if (declared.get(omic.name) or detect_kind(omic.values)) != "mutation" or not recipe.by_kind:
+        check_memory(f"Omic {omic.name!r}", 4 * math.prod(omic.values.shape))
+        omic.values = omic.values.toarray()
+
+
+def _varies(values: Any) -> np.ndarray:
+    if sparse.issparse(values):
+        return np.asarray(values.max(axis=0).toarray() > values.min(axis=0).toarray()).ravel()
+    return np.asarray(np.fmax.reduce(values) > np.fmin.reduce(values))
+
+
 def _check_usable(omic: Omic) -> None:
     if len(omic.features) < 2:
         raise InputError(f"Omic {omic.name!r} has only one feature ({omic.features[0]!r}); it needs at least 2.")
     if len(omic.patients) < 3:
         raise InputError(f"Omic {omic.name!r} has only {len(omic.patients)} patients; it needs at least 3.")
-    if not (np.fmax.reduce(omic.values) > np.fmin.reduce(omic.values)).any():
+    if not _varies(omic.values).any():
         raise InputError(f"Omic {omic.name!r} is constant: no feature differs between patients.")
 
 
-def _drop_sparse_features(omic: Omic, recipe: Recipe, audit: Audit) -> None:
+def _drop_incomplete_features(omic: Omic, recipe: Recipe, audit: Audit) -> None:
     missing = sum(np.isnan(omic.values[rows]).sum(axis=0) for rows in blocks(*omic.values.shape))
-    sparse = np.asarray(missing / len(omic.values) > recipe.most_missing_per_feature)
+    incomplete = np.asarray(missing / len(omic.values) > recipe.most_missing_per_feature)
     share = f"{recipe.most_missing_per_feature:.0%}"
-    if sparse.all():
+    if incomplete.all():
         raise InputError(f"Every feature of omic {omic.name!r} is missing in more than {share} of its patients.")
-    audit.features(omic.name, omic.features[sparse], f"missing in more than {share} of patients")
-    omic.keep_features(~sparse)
+    audit.features(omic.name, omic.features[incomplete], f"missing in more than {share} of patients")
+    omic.keep_features(~incomplete)
 
 
-def _drop_sparse_patients(cohort: Cohort, most_missing: float) -> None:
+def _drop_failed_assays(omic: Omic, kind: str | None, audit: Audit) -> None:
+    """One value throughout is a sample without mutations or copy changes; in any other omic, a failed assay."""
+    failed = ~_varies(omic.values.T)
+    if failed.any() and len(omic.features) >= FEWEST_TO_TELL_FAILURE and (kind or detect_kind(omic.values)) not in DISCRETE:
+        audit.samples(omic.name, omic.typed[failed], "the same value for every feature")
+        warn(f"In omic {omic.name!r}, {listing(omic.typed[failed])} has one value throughout, and is taken to lack it.")
+        omic.keep_patients(~failed)
+        _check_usable(omic)
+
+
+def _drop_incomplete_patients(cohort: Cohort, most_missing: float) -> None:
     complete = cohort.patients
     for omic in cohort.omics:
         complete = complete.intersection(omic.patients[np.isnan(omic.values).mean(axis=1) <= most_missing])
@@ -114,13 +148,20 @@ def _drop_sparse_patients(cohort: Cohort, most_missing: float) -> None:
 
 def _fit_scaler(omic: Omic, kind: str, recipe: Recipe, batches: np.ndarray, audit: Audit) -> Scaler | None:
     step = "log" if kind == "counts" else "any" if kind == "mutation" and recipe.by_kind else "none"
-    varies = np.fmax.reduce(omic.values) > np.fmin.reduce(omic.values)
-    audit.features(omic.name, omic.features[~varies], "constant")
-    omic.keep_features(varies)
-    reference = depth_reference(omic.values) if kind == "counts" and recipe.by_kind else np.empty(0, np.float32)
-    transform(omic.values, step, reference, recipe.zero_fill)
-    centres = _centre(omic.values, batches, kind)
-    _, spread, _ = column_moments(omic.values)
+    reference = np.empty(0, np.float32)
+    if sparse.issparse(omic.values):
+        omic.values = CentredSparse.centred((omic.values > 0).astype(np.float32), batches)
+        centres, spread = omic.values.centres, np.sqrt(omic.values.sums_of_squares(0) / len(omic.values))
+    else:
+        varies = _varies(omic.values)
+        audit.features(omic.name, omic.features[~varies], "constant")
+        omic.keep_features(varies)
+        reference = depth_reference(omic.values) if kind == "counts" and recipe.by_kind else reference
+        transform(omic.values, step, reference, recipe.zero_fill)
+        centres = _centre(omic.values, batches, kind)
+        _, spread, count = column_moments(omic.values)
+        if recipe.impute_first:
+            spread *= np.sqrt(count / len(omic.values))
 
     keep = _informative(omic, spread, centres, recipe, audit)
     omic.keep_features(keep)
@@ -140,14 +181,20 @@ def _fit_scaler(omic: Omic, kind: str, recipe: Recipe, batches: np.ndarray, audi
         clip=CLIP if tempered and kind not in DISCRETE else 0.0,
         shift=np.zeros_like(spread),
         # Half-way between z-scores, which inflate flat features, and raw values, which a few features rule.
-        gain=np.sqrt(np.minimum(spread / np.quantile(spread, 0.95), 1)) if tempered else np.ones_like(spread),
+        gain=np.sqrt(np.minimum(spread / np.quantile(spread, 1 if kind in DISCRETE else 0.95), 1)) if tempered else np.ones_like(spread),
         usual_deviation=0.0,
     )
     if scaler.clip:
         for columns in blocks(*omic.values.shape[::-1]):
             clipped = np.clip(omic.values[:, columns] / spread[columns], -CLIP, CLIP)
             scaler.shift[columns] = column_moments(clipped)[0]
-    scaler.usual_deviation = float(np.quantile(scaler.standardise(omic.values, spread), 0.99, method="higher"))
+    if isinstance(omic.values, CentredSparse):
+        omic.values *= 1 / spread
+        deviation = np.concatenate([np.abs(omic.values[rows]).mean(axis=1) for rows in blocks(*omic.values.shape)])
+        omic.values *= scaler.gain
+    else:
+        deviation = scaler.standardise(omic.values, spread)
+    scaler.usual_deviation = float(np.quantile(deviation, 0.99, method="higher"))
     return scaler
 
 
@@ -169,7 +216,7 @@ def _centre(values: np.ndarray, batches: np.ndarray, kind: str) -> np.ndarray:
 def _informative(omic: Omic, spread: np.ndarray, centres: np.ndarray, recipe: Recipe, audit: Audit) -> np.ndarray:
     flat = spread <= 1e-6 * np.abs(centres).max(axis=0)
     audit.features(omic.name, omic.features[flat], "constant")
-    faint = ~flat & (spread**2 < recipe.least_variance)
+    faint = ~flat & (spread < recipe.least_variance**0.5)
     audit.features(omic.name, omic.features[faint], f"variance below {recipe.least_variance}")
     keep = ~flat & ~faint
     if recipe.most_features:

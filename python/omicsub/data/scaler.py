@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from omicsub.data.blocks import blocks
 
@@ -25,6 +28,13 @@ class Scaler:
     shift: np.ndarray
     gain: np.ndarray
     usual_deviation: float  # hardly any training patient lies further from the centre
+
+    @cached_property
+    def index(self) -> pd.Index:
+        return pd.Index(self.features, dtype=object)
+
+    def state(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def apply(self, values: np.ndarray) -> np.ndarray:
         """Standardise new patients in place, and return how far each lies from the centre."""

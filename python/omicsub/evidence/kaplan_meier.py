@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from omicsub.data.outcomes import DAYS
-from omicsub.errors import require_choice
+from omicsub.data.outcomes import per_year
 from omicsub.evidence.subjects import followed
 
 Z_95 = float(ndtri(0.975))
@@ -84,7 +83,7 @@ def survival_summary(
         As for `survival_test`.
     years : sequence of float
     time_unit : {"days", "weeks", "months", "years"}, optional
-        By default the unit in the time column's name, or else days.
+        By default the unit in the time column's name; or days, if any time is above 365.
 
     Returns
     -------
@@ -93,9 +92,7 @@ def survival_summary(
         interval. A figure that follow-up does not reach is missing.
     """
     subjects, survival = followed(subtypes, clinical, time, event)
-    if time_unit is not None:
-        require_choice("time_unit", time_unit, DAYS)
-    year = DAYS["years"] / (DAYS[time_unit] if time_unit else survival.attrs["days"])
+    year = per_year(survival, time_unit)
     rows = []
     for subtype, table in curves(subjects.labels, survival).groupby("subtype", sort=False):
         times = table["time"].to_numpy()
@@ -103,7 +100,7 @@ def survival_summary(
         row = {"subtype": subtype, "n": table["n_risk"].iloc[0], "events": table["n_event"].sum()}
         row |= {f"median{suffix}": _median(times, level) for suffix, level in levels.items()}
         for horizon in np.atleast_1d(years):
-            known = horizon * year <= times[-1] or levels[""][-1] == 0
+            known = horizon * year <= times[-1] or (levels[""][-1] == 0 and not np.isnan(year))
             step = np.searchsorted(times, horizon * year, side="right")
             for suffix, level in levels.items():
                 row[f"survival_{horizon:g}y{suffix}"] = np.append(1, level)[step] if known else np.nan

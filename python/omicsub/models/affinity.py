@@ -23,7 +23,7 @@ def affinity(values: np.ndarray, neighbours: int) -> np.ndarray:
     distances *= -2
     distances += lengths
     distances += lengths[:, None]
-    np.maximum(distances, 0, out=distances)
+    distances[distances < 1e-12 * lengths.max()] = 0  # so that identical patients tie
     local = np.partition(distances, neighbours, axis=1)[:, : neighbours + 1].sum(axis=1) / neighbours + EPSILON
     width = distances + local
     width += local[:, None]

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from omicsub.data.cohort import Cohort
+from omicsub.data.sparse import Values
 from omicsub.errors import InputError, require_whole
 from omicsub.models.rowspace import spread_rows
 
@@ -26,11 +27,17 @@ def candidate_ks(k: Iterable[int] | int | None, patients: int) -> list[int]:
     return ks
 
 
+def _fingerprints(values: Values, rng: np.random.Generator) -> np.ndarray:
+    weights = rng.random((values.shape[1], 1), np.float32)
+    # BLAS can round equal rows differently; einsum does not.
+    return np.einsum("ij,jk->ik", values, weights) if isinstance(values, np.ndarray) else values @ weights
+
+
 def check_distinct(ks: list[int], cohort: Cohort) -> list[int]:
     """Keep the ks that the preprocessed cohort can fill: identical patients always share a subtype."""
     rng = np.random.default_rng(0)
     fingerprints = [
-        spread_rows(np.einsum("ij,j->i", omic.values, rng.random(len(omic.features), np.float32))[:, None], rows)
+        spread_rows(_fingerprints(omic.values, rng), rows)
         for omic, rows in zip(cohort.omics, cohort.present().T, strict=True)
     ]
     distinct = len(np.unique(np.hstack(fingerprints), axis=0))

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import torch
 
+from omicsub.data.blocks import blocks
 from omicsub.data.cohort import Cohort
 from omicsub.data.new_patients import NewPatients
 from omicsub.data.preprocess import DEFAULT, Recipe
@@ -21,10 +22,12 @@ from omicsub.models.estimator import SubtypeEstimator
 from omicsub.models.layers import Dice
 from omicsub.models.resampling import Start
 from omicsub.models.runtime import choose_device, training_on
-from omicsub.models.selection import choose
+from omicsub.models.selection import choose, training_views
 from omicsub.models.views import Projection, Space, Views, fit_projection
+from omicsub.progress import track
 
 PRESETS = ("default", "paper")
+PATIENTS_PER_PASS = 5000
 
 
 class Trained(Protocol):
@@ -103,16 +106,20 @@ class DeepEstimator(SubtypeEstimator):
 
     def _fit(self, cohort: Cohort, ks: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         omics = [omic.values for omic in cohort.omics]
-        space = "weighted" if self.preset == "default" else self._paper_space
-        self._projection, views = fit_projection(omics, cohort.present(), space)
-        selection = choose(views, ks)
+        if self.preset == "default":
+            self._projection, views = fit_projection(omics, cohort.present(), "weighted")
+            weighted = views
+        else:
+            # Whether there are subtypes, and how many, is judged in the same way under either preset.
+            weighted = replace(fit_projection([x.copy() for x in omics], cohort.present(), "weighted")[1], features=[])
+            self._projection, views = fit_projection(omics, cohort.present(), self._paper_space)
+        training, selection = training_views(views), choose(training_views(weighted), ks)
         self.k_evidence_, start = selection.evidence, selection.start
-        k = start.memberships.shape[1]
-        device = choose_device(self.device)
+        k, device = start.memberships.shape[1], choose_device(self.device)
         for firm in (False, True):
             with training_on(device):
-                self._trained, self.history_ = self._train(views, start, Dice(self._seed(), device), firm)
-            memberships, latent = self._trained.infer(views)
+                self._trained, self.history_ = self._train(training, start, Dice(self._seed(), device), firm)
+            memberships, latent = self._infer(views)
             self._orders = align_restarts(memberships)
             probabilities = average(memberships, self._orders)
             if len(set(probabilities.argmax(axis=1))) == k:
@@ -120,9 +127,14 @@ class DeepEstimator(SubtypeEstimator):
             start = replace(start, memberships=one_hot(start.labels, k))
         return probabilities, np.hstack(list(latent)) / len(latent) ** 0.5, views.weights
 
+    def _infer(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
+        passes = track(blocks(len(views.present), 1, PATIENTS_PER_PASS), "Assigning patients")
+        memberships, latent = zip(*(self._trained.infer(views.subset(rows)) for rows in passes), strict=True)
+        return np.concatenate(memberships, axis=1), np.concatenate(latent, axis=1)
+
     def _assign(self, new: NewPatients) -> tuple[np.ndarray, np.ndarray]:
-        views = self._projection.views(new.values, new.present)
-        return average(self._trained.infer(views)[0], self._orders), self._projection.unfamiliar(views)
+        views = self._projection.views(list(new.values), new.present)
+        return average(self._infer(views)[0], self._orders), self._projection.unfamiliar(views)
 
     def _state(self) -> dict[str, Any]:
         return {"projection": vars(self._projection), "orders": self._orders, "trained": self._trained.state()}

@@ -73,7 +73,7 @@ class SubtypeEstimator(ClusterMixin, BaseEstimator, ABC):
         # A fit that fails or is interrupted must not leave a model that is half old and half new.
         fresh = type(self)(**self.get_params())
         with reporting(self.verbose):
-            cohort = align(omics)
+            cohort = align(omics, keep_sparse=True)
             ks = candidate_ks(k, len(cohort.names))
             fresh._scalers, fresh.preprocessing_ = preprocess(cohort, recipe, self.kinds, batch)
             fresh._record(cohort, *fresh._fit(cohort, check_distinct(ks, cohort)))
@@ -154,7 +154,7 @@ class SubtypeEstimator(ClusterMixin, BaseEstimator, ABC):
         state = {
             "method": self.method,
             "params": params | {"kinds": dict(self.kinds) if isinstance(self.kinds, Mapping) else self.kinds},
-            "scalers": [vars(scaler) for scaler in self._scalers],
+            "scalers": [scaler.state() for scaler in self._scalers],
             "numbering": self._numbering,
             "omic_weights": self.omic_weights_.to_numpy(),
             "tables": {name: getattr(self, name).to_dict("list") for name in self._saved_tables},

@@ -4,28 +4,49 @@ from __future__ import annotations
 
 import numpy as np
 from scipy import linalg
-from sklearn.utils.extmath import randomized_svd
+
+from omicsub.data.blocks import blocks
+from omicsub.data.sparse import Values
 
 LARGEST_EXACT = 1500
+OVERSAMPLING = 8
+KRYLOV_STEPS = 5
+GRAM_CELLS = 2**23
 NEGLIGIBLE = 1e-6  # of the largest eigenvalue: the rounding error of float32
 
 
-def principal_axes(values: np.ndarray, rank: int) -> tuple[np.ndarray, np.ndarray]:
+def principal_axes(values: Values, rank: int) -> tuple[np.ndarray, np.ndarray]:
     """The leading left singular vectors and squared singular values, without the negligible ones."""
     side = min(values.shape)
-    rank = min(rank, side)
-    if side > LARGEST_EXACT:
-        left, singular, _ = randomized_svd(values, rank, n_iter=3, random_state=0)
-        energy = singular**2
+    rank, wide = min(rank, side), len(values) == side
+    frame = _dominant_range(values, min(rank + OVERSAMPLING, side)) if side > LARGEST_EXACT else None
+    gram = _gram(values, wide) if frame is None else _gram(frame.T @ values, wide=True)
+    energy, vectors = linalg.eigh(gram, subset_by_index=(len(gram) - rank, len(gram) - 1))
+    real = energy[::-1] > NEGLIGIBLE * energy[-1]
+    energy, vectors = energy[::-1][real].astype(np.float32), vectors[:, ::-1][:, real].astype(np.float32)
+    left = frame @ vectors if frame is not None else vectors if wide else values @ vectors / np.sqrt(energy)
+    return left * np.sign(left[np.abs(left).argmax(axis=0), np.arange(len(energy))]), energy
+
+
+def _gram(values: Values, wide: bool) -> np.ndarray:
+    """Summed in double precision over pieces, which is also what lets a sparse omic stay so."""
+    if wide:
+        parts = blocks(*values.shape[::-1], GRAM_CELLS)
+        pieces = (values[:, c] if isinstance(values, np.ndarray) else values.columns(c)[:] for c in parts)
     else:
-        wide = len(values) == side
-        gram = values @ values.T if wide else values.T @ values
-        energy, vectors = linalg.eigh(gram.astype(np.float64), subset_by_index=(side - rank, side - 1))
-        energy, vectors = energy[::-1], vectors[:, ::-1].astype(np.float32)
-        left = vectors if wide else values @ vectors / np.sqrt(np.maximum(energy, 1e-30))
-    real = energy > NEGLIGIBLE * energy[0]
-    left = left[:, real] * np.sign(left[np.abs(left).argmax(axis=0), np.arange(rank)])[real]
-    return left.astype(np.float32), energy[real].astype(np.float32)
+        pieces = (values[rows].T for rows in blocks(*values.shape, GRAM_CELLS))
+    return np.asarray(sum((piece @ piece.T).astype(np.float64) for piece in pieces))
+
+
+def _dominant_range(values: Values, width: int) -> np.ndarray:
+    """A block Krylov space. Keeping every iterate finds axes barely above the noise, which power iteration misses."""
+    frames = [np.random.default_rng(0).standard_normal((len(values), width), np.float32)]
+    for _ in range(KRYLOV_STEPS):
+        block = values @ (frames[-1].T @ values).T
+        for earlier in frames[1:]:
+            block -= earlier @ (earlier.T @ block)
+        frames.append(np.linalg.qr(block)[0])
+    return np.linalg.qr(np.hstack(frames[1:]))[0]
 
 
 def noise_bulk(column_energy: np.ndarray, patients: int) -> tuple[float, float]:
@@ -36,7 +57,7 @@ def noise_bulk(column_energy: np.ndarray, patients: int) -> tuple[float, float]:
     return level, float(level * (1 + np.sqrt((patients - 1) / effective_features)) ** 2)
 
 
-def basis(values: np.ndarray, left: np.ndarray, energy: np.ndarray) -> np.ndarray:
+def basis(values: Values, left: np.ndarray, energy: np.ndarray) -> np.ndarray:
     """The orthonormal V, features by components, for which values = T V' with T = values @ V."""
     return np.asarray((left.T @ values).T / np.sqrt(energy))
 

@@ -23,6 +23,8 @@ from omicsub.progress import reporting, track
 import numpy as np
 
 LARGEST_TESTED_K = 8
+MOST_TRAINING_PATIENTS = 10_000
+FEWEST_PER_OMIC = 200
 SILHOUETTE_SAMPLE = 2000
 
 
@@ -30,6 +32,16 @@ SILHOUETTE_SAMPLE = 2000
 class Selection:
     start: Start
     evidence: pd.DataFrame
+
+
+def training_views(views: Views) -> Views:
+    """Exact neighbours cost the square of the patients. Past a limit, a sample is trained on and the rest assigned."""
+    if len(views.present) <= MOST_TRAINING_PATIENTS:
+        return views
+    order = np.random.default_rng(0).permutation(len(views.present))
+    # An omic that few patients have keeps enough of them to be learnt.
+    scarce = [order[views.present[order, omic]][:FEWEST_PER_OMIC] for omic in range(views.present.shape[1])]
+    return views.subset(np.unique(np.concatenate([order[:MOST_TRAINING_PATIENTS], *scarce])))
 
 
 def choose(views: Views, ks: list[int]) -> Selection:
@@ -91,9 +103,9 @@ def select_k(
         `has_structure` say whether there are subtypes at all.
     """
     with reporting(verbose):
-        cohort = align(omics)
+        cohort = align(omics, keep_sparse=True)
         ks = candidate_ks(k, len(cohort.names))
         preprocess(cohort, DEFAULT, kinds, batch)
         ks = check_distinct(ks, cohort)
         _, views = fit_projection([omic.values for omic in cohort.omics], cohort.present(), "weighted")
-        return choose(views, ks).evidence
+        return choose(training_views(views), ks).evidence

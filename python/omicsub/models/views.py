@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from omicsub.data.sparse import Values, sums_of_squares
 from omicsub.models.rowspace import basis, noise_bulk, principal_axes, unit_rows
 from omicsub.models.weighting import feature_weights, omic_weights
 from omicsub.progress import track
@@ -31,8 +32,12 @@ class Views:
     present: np.ndarray  # patients by omics
     weights: np.ndarray  # of the omics
     directional: bool  # whether only the direction of a patient's scores counts
-    features: list[np.ndarray]  # each omic's weighted features, for those who have it
+    features: list[Values]  # each omic's weighted features, for those who have it
+    feature_rows: np.ndarray  # patients by omics: each patient's row in `features`
     only_noise: bool = False  # no omic's features are more correlated than independent ones would be
+
+    def subset(self, rows: np.ndarray | slice) -> Views:
+        return replace(self, scores=self.scores[:, rows], present=self.present[rows], feature_rows=self.feature_rows[rows])
 
     @property
     def points(self) -> np.ndarray:
@@ -52,17 +57,17 @@ class Projection:
     usual_capture: np.ndarray  # for each omic, how much of a typical patient's profile lies in the row space
     least_familiarity: float
 
-    def views(self, omics: list[np.ndarray], present: np.ndarray) -> Views:
+    def views(self, omics: list[Values], present: np.ndarray) -> Views:
         """Weigh the features in place, and project them."""
         for values, weights in zip(omics, self.feature_weights, strict=True):
             values *= weights
         return self._project(omics, present)
 
-    def _project(self, weighted: list[np.ndarray], present: np.ndarray) -> Views:
+    def _project(self, weighted: list[Values], present: np.ndarray) -> Views:
         scores = np.zeros((len(weighted), len(present), max(axes.shape[1] for axes in self.bases)), np.float32)
         for position, (values, axes, scale) in enumerate(zip(weighted, self.bases, self.component_scales, strict=True)):
             scores[position, present[:, position], : len(scale)] = values @ axes * scale
-        return Views(scores, present, self.omic_weights, self.directional, weighted)
+        return Views(scores, present, self.omic_weights, self.directional, weighted, present.cumsum(axis=0) - 1)
 
     def unfamiliar(self, views: Views) -> np.ndarray:
         """Who varies along directions in which the training patients did not."""
@@ -76,23 +81,19 @@ class Projection:
         return np.asarray(captures / self.usual_capture @ self.omic_weights / (present @ self.omic_weights))
 
 
-def _energy(values: np.ndarray) -> np.ndarray:
-    return np.asarray(np.einsum("ij,ij->i", values, values))
+def _capture(scores: np.ndarray, values: Values) -> np.ndarray:
+    return np.asarray(np.sqrt(sums_of_squares(scores, 1) / np.maximum(sums_of_squares(values, 1), 1e-30)))
 
 
-def _capture(scores: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return np.asarray(np.sqrt(_energy(scores) / np.maximum(_energy(values), 1e-30)))
-
-
-def _axes(values: np.ndarray, space: Space) -> tuple[np.ndarray, np.ndarray]:
+def _axes(values: Values, space: Space) -> tuple[np.ndarray, np.ndarray]:
     left, energy = principal_axes(values, DEFAULT_RANK if space == "weighted" else LARGEST_PAPER_RANK)
     if space == "denoised" and values.shape[1] >= FEWEST_FEATURES_FOR_NOISE:
-        rank = max(2, int((energy > noise_bulk(_energy(values.T), len(values))[1]).sum()))
+        rank = max(2, int((energy > noise_bulk(sums_of_squares(values, 0), len(values))[1]).sum()))
         return left[:, :rank], energy[:rank]
     return left, energy
 
 
-def fit_projection(omics: list[np.ndarray], present: np.ndarray, space: Space) -> tuple[Projection, Views]:
+def fit_projection(omics: list[Values], present: np.ndarray, space: Space) -> tuple[Projection, Views]:
     weighted = space == "weighted"
     weights, signal = [np.ones(values.shape[1], np.float32) for values in omics], np.ones(len(omics), np.float32)
     if weighted:
@@ -104,7 +105,7 @@ def fit_projection(omics: list[np.ndarray], present: np.ndarray, space: Space) -
         bases.append(basis(values, left, energy))
         energies.append(energy)
         # A training patient pulls the axes towards itself; a new one can't. Take that pull out before comparing.
-        held_out = left * np.sqrt(energy) * np.maximum(1 - _energy(values)[:, None] / energy, 0)
+        held_out = left * np.sqrt(energy) * np.maximum(1 - sums_of_squares(values, 1)[:, None] / energy, 0)
         captures[present[:, position], position] = _capture(held_out, values)
     rank = max(map(len, energies))
     scales = [

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from omicsub.data.sparse import Values, sums_of_squares
 from omicsub.models.rowspace import noise_bulk, principal_axes, spread_rows, unit_rows
 
 CANDIDATE_AXES = 10
@@ -29,15 +30,15 @@ class _Summary:
         return unit_rows(self.left[:, :rank] * self.energy[:rank] ** (power / 2))
 
 
-def _summarise(values: np.ndarray) -> _Summary:
+def _summarise(values: Values) -> _Summary:
     left, energy = principal_axes(values, CANDIDATE_AXES)
-    column_energy = np.einsum("ij,ij->j", values, values)
+    column_energy = sums_of_squares(values, 0)
     level, edge = noise_bulk(column_energy, len(values))
     excess = (energy[0] - edge) / (edge - level)
     return _Summary(left, energy, column_energy, float(np.clip(2 * (excess - 0.1), LEAST_SIGNAL, 1)))
 
 
-def _predictability(values: np.ndarray, column_energy: np.ndarray, predictors: np.ndarray) -> np.ndarray:
+def _predictability(values: Values, column_energy: np.ndarray, predictors: np.ndarray) -> np.ndarray:
     """Each feature's R-squared on the predictors' leading axes, less the part that chance gives."""
     centred = predictors - predictors.mean(axis=0)
     axes = np.linalg.svd(centred, full_matrices=False)[0][:, :SHARED_AXES]
@@ -46,7 +47,7 @@ def _predictability(values: np.ndarray, column_energy: np.ndarray, predictors: n
     return np.asarray(np.maximum(explained - chance, 0) + chance / 2)
 
 
-def feature_weights(omics: list[np.ndarray], present: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
+def feature_weights(omics: list[Values], present: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
     """A multiplier for each feature, and how far each omic rises above noise, from 0 to 1."""
     summaries = [_summarise(values) for values in omics]
     signal = np.array([summary.signal for summary in summaries], np.float32)

@@ -10,7 +10,7 @@ from omicsub.data.clinical import tidy_column
 from omicsub.data.names import find_column
 from omicsub.errors import InputError
 from omicsub.evidence.hazards import hazard_ratios, treatment_response
-from omicsub.evidence.kaplan_meier import survival_curves, survival_summary
+from omicsub.evidence.kaplan_meier import survival_curves
 from omicsub.evidence.survival import pairwise_survival
 from omicsub import figures
 from omicsub.report.blocks import Block, Picture, Sheet
@@ -26,16 +26,15 @@ USUAL_COVARIATES = (
 
 
 def survival(study: Study) -> Iterator[Block]:
-    test, in_years = study.survival_test, study.survival_in_years
-    curves = survival_curves(study.subtypes[in_years.index], in_years)
-    figure = figures.plot_survival(curves, test["p_value"].item(), time_label="Years", colours=study.colours)
-    caption = "Kaplan-Meier curves. Times are taken as days unless their column's name gives another unit."
-    yield Picture("survival", figure, caption)
+    test, shown, summary = study.survival_test, study.shown_survival, study.survival_summary
+    curves = survival_curves(study.subtypes[shown.index], shown)
+    figure = figures.plot_survival(curves, test["p_value"].item(), time_label=study.time_label, colours=study.colours)
+    yield Picture("survival", figure, "Kaplan-Meier curves; a tick marks a patient's last follow-up.")
     yield Sheet("survival_curves", curves, None)
     yield Sheet("survival_test", test, "The log-rank test. Report the permutation p-value, not the chi-square one.")
-    summary = survival_summary(study.subtypes[in_years.index], in_years, time_unit="years")
+    caption = "Median survival in years, and the share alive at 1, 3 and 5." if study.in_years else "Median survival."
     columns = [name for name in summary if not name.endswith(("y_lower", "y_upper"))]
-    yield Sheet("survival_summary", summary, "Median survival in years, and the share alive at 1, 3 and 5.", columns)
+    yield Sheet("survival_summary", summary, caption, columns)
     if 2 < len(summary) <= MOST_FOR_PAIRS:
         pairs = pairwise_survival(study.labels, study.clinical, seed=study.seed, **study.endpoint)
         columns = ["subtype", "other", "n", "events", "p_value", "p_adjusted"]

@@ -44,7 +44,8 @@ def _tracks(study: Study) -> pd.DataFrame | None:
 
 
 def heatmaps(study: Study) -> Iterator[Block]:
-    groups = study.markers.groupby("omic")
+    graded = study.markers[study.markers["test"] != "Fisher"]  # mutations have the oncoprint
+    groups = (graded if len(graded) else study.markers).groupby("omic")
     omics = {omic: study.values(omic, _in_turn(markers, HEATMAP_ROWS)["feature"]) for omic, markers in groups}
     if not omics:
         raise InputError("No feature differs between patients.")
@@ -71,9 +72,13 @@ def mutations(study: Study) -> Iterator[Block]:
     if tested.empty:
         raise InputError("None of the omics holds mutations.")
     omic = tested["omic"].iloc[0]
-    values = study.values(omic, tested.loc[tested["omic"] == omic, "feature"].unique()[:ONCOPRINT_GENES])
-    figure = figures.plot_oncoprint(values[values.mean().sort_values(ascending=False).index], study.subtypes, colours=study.colours)
-    yield Picture("oncoprint", figure, f"The features of {omic} that differ most between the subtypes.")
+    own = tested[tested["omic"] == omic]
+    commonest = own.sort_values("mean_rest", ascending=False, kind="stable")
+    genes = pd.concat([own[own["p_adjusted"] <= FDR], commonest])["feature"].unique()[:ONCOPRINT_GENES]
+    values = study.values(omic, genes)
+    values = values[values.mean().sort_values(ascending=False, kind="stable").index]
+    caption = f"From {omic}: the genes that differ between the subtypes, and then the most often altered."
+    yield Picture("oncoprint", figures.plot_oncoprint(values, study.subtypes, colours=study.colours), caption)
 
 
 def biomarkers(study: Study) -> Iterator[Block]:
@@ -86,10 +91,10 @@ def biomarkers(study: Study) -> Iterator[Block]:
     for row, found in best.head(BIOMARKER_PANELS).iterrows():
         levels = pd.Series(table.attrs["high"][row]).map({True: "High", False: "Low"})
         title = f"{found['feature']}\n{found['omic']}, adjusted p = {p_text(found['p_adjusted'])}"
-        panels[title] = curves(levels, study.survival_in_years.loc[levels.index])
+        panels[title] = curves(levels, study.shown_survival.loc[levels.index])
     if panels:
         caption = "The best candidates, significant or not, in the held-out patients split at the median."
-        yield Picture("biomarkers", figures.plot_biomarkers(panels, time_label="Years"), caption)
+        yield Picture("biomarkers", figures.plot_biomarkers(panels, time_label=study.time_label), caption)
     columns = ["omic", "feature", "importance", "frequency", "hazard_ratio", "p_value", "p_adjusted", "biomarker"]
     caption = "Frequency is how often a feature was among the best over repeated splits."
     yield Sheet("biomarkers", table, caption if len(best) else None, columns, best.head(15))

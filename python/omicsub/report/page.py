@@ -63,6 +63,7 @@ def subtype_report(
     regions: Any = None,
     time: str | None = None,
     event: str | None = None,
+    time_unit: str | None = None,
     seed: int = 0,
     overwrite: bool = False,
 ) -> Path:
@@ -77,8 +78,9 @@ def subtype_report(
         For report.html, the tables (CSV) and figures (PDF and PNG) go into report_files/.
     covariates : sequence of str, optional
         As for `hazard_ratios`; by default age and stage, where there are such columns.
-    known, treatment, gene_sets, regions
-        As for `compare_subtypes`, `treatment_response`, `pathway_enrichment` and `omics_importance`.
+    known, treatment, gene_sets, regions, time_unit
+        As for `compare_subtypes`, `treatment_response`, `pathway_enrichment`, `omics_importance` and
+        `survival_summary`.
     overwrite : bool
         Whether to replace an earlier report.
 
@@ -88,8 +90,8 @@ def subtype_report(
     """
     page = Path(path).expanduser()
     refuse_existing([page], overwrite)
-    options = {"covariates": covariates, "known": known, "treatment": treatment, "gene_sets": gene_sets}
-    study = prepare(subtypes, omics, clinical, regions=regions, time=time, event=event, seed=seed, **options)
+    options = {"covariates": covariates, "known": known, "treatment": treatment, "gene_sets": gene_sets, "regions": regions}
+    study = prepare(subtypes, omics, clinical, time=time, event=event, time_unit=time_unit, seed=seed, **options)
     assets = f"{page.stem}_files"
     with staging(page.parent, overwrite, [f"{assets}/{name}" for name in REPORT_FILES]) as scratch:
         write_report(study, scratch / page.name, scratch / assets)
@@ -108,6 +110,7 @@ def prepare(
     regions: Any = None,
     time: str | None = None,
     event: str | None = None,
+    time_unit: str | None = None,
     seed: int = 0,
 ) -> Study:
     """A mistyped column or path is an error here, and not a section that goes missing."""
@@ -119,7 +122,7 @@ def prepare(
     tables = None if omics is None else as_tables(omics)
     sets = None if gene_sets is None else as_gene_sets(gene_sets)
     endpoint = {"time": time, "event": event}
-    return Study(record, tables, table, endpoint, names, known, treatment, sets, regions, require_whole("The seed", seed, 0))
+    return Study(record, tables, table, endpoint, time_unit, names, known, treatment, sets, regions, require_whole("The seed", seed, 0))
 
 
 def write_report(study: Study, page: Path, assets: Path) -> None:

@@ -8,7 +8,6 @@ from importlib.metadata import version
 
 from omicsub import __version__
 from omicsub.errors import InputError
-from omicsub.evidence.kaplan_meier import survival_summary
 from omicsub.figures.style import p_text
 from omicsub.report.study import FDR, Study
 
@@ -58,14 +57,13 @@ def _survival(study: Study) -> str:
     evidence = f"permutation p = {p_text(test['p_value'])}; {test['events']:.0f} events in {test['n']:.0f} patients"
     if test["p_value"] > 0.05:
         return f"There is no clear difference in survival between the subtypes ({evidence})."
-    in_years = study.survival_in_years
-    medians = survival_summary(study.subtypes[in_years.index], in_years).dropna(subset="median")
+    medians = study.survival_summary.dropna(subset="median")
     if medians.empty:
         return f"Survival differs between the subtypes ({evidence})."
     worst = medians.loc[medians["median"].idxmin(), "subtype"]
     return (
         f"Survival differs between the subtypes ({evidence}). Subtype {worst} has the shortest median, "
-        f"{medians['median'].min():.1f} years."
+        f"{medians['median'].min():.1f}{' years' if study.in_years else ''}."
     )
 
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from omicsub.data.containers import Table
-from omicsub.data.outcomes import DAYS
+from omicsub.data.outcomes import per_year
 from omicsub.errors import InputError
 from omicsub.evidence.association import clinical_association
+from omicsub.evidence.kaplan_meier import survival_summary
 from omicsub.evidence.markers import omic_markers
 from omicsub.evidence.measurements import Measured, measure
 from omicsub.evidence.subjects import Subjects, followed
@@ -32,6 +34,7 @@ class Study:
     given_omics: dict[str, Table] | None
     given_clinical: pd.DataFrame | None
     endpoint: dict[str, Any]  # the `time` and `event` columns
+    time_unit: str | None
     covariates: list[str] | None
     known: Any
     treatment: str | None
@@ -85,8 +88,26 @@ class Study:
         return followed(self.labels, self.clinical, **self.endpoint)[1]
 
     @cached_property
-    def survival_in_years(self) -> pd.DataFrame:
-        return self.survival.assign(time=self.survival["time"] * self.survival.attrs["days"] / DAYS["years"])
+    def _per_year(self) -> float:
+        return per_year(self.survival, self.time_unit)
+
+    @property
+    def in_years(self) -> bool:
+        return not np.isnan(self._per_year)
+
+    @property
+    def time_label(self) -> str:
+        return "Years" if self.in_years else "Time"
+
+    @cached_property
+    def shown_survival(self) -> pd.DataFrame:
+        """In years, unless the unit of the input is unclear."""
+        return self.survival.assign(time=self.survival["time"] / (self._per_year if self.in_years else 1))
+
+    @cached_property
+    def survival_summary(self) -> pd.DataFrame:
+        shown, years = self.shown_survival, (1, 3, 5) if self.in_years else ()
+        return survival_summary(self.subtypes[shown.index], shown, years=years, time_unit="years")
 
     @cached_property
     def survival_test(self) -> pd.DataFrame:

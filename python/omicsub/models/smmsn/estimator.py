@@ -78,9 +78,11 @@ class SMMSN(DeepEstimator):
 
     def _train(self, views: Views, start: Start, dice: Dice, firm: bool) -> tuple[Trained, pd.DataFrame]:
         settings = PRESETS[self.preset].firm() if firm else PRESETS[self.preset]
-        settings = replace(settings, restarts=self._restarts(settings.restarts))
+        k = start.memberships.shape[1]
+        widths = tuple(max(width, k) for width in settings.widths)
+        settings = replace(settings, restarts=self._restarts(settings.restarts), widths=widths)
         anchors = Anchors.fit(views.points, views.present, settings.neighbours)
-        objective = build(anchors, views.weights, start.memberships.shape[1], settings, dice)
+        objective = build(anchors, views.weights, k, settings, dice)
         history = train(objective, start.memberships)
         return TrainedSMMSN(objective.network.cpu(), anchors), history
 

@@ -6,10 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from omicsub.data.blocks import blocks
 from omicsub.models.views import Views
 from omicsub.models.wgme.network import Batch, Network
 
-MOST_CACHED_PIXELS = 2**27  # half a gigabyte; past that, each batch is laid out when it is needed
+PIXELS_PER_PASS = 2**22
+MOST_CACHED_PIXELS = 2**27  # half a gigabyte, or half of a GPU's free memory; past that, each batch is laid out when it is needed
 
 
 class Batches:
@@ -20,8 +22,11 @@ class Batches:
         self.present = torch.tensor(views.present, device=device)
         self.weights = torch.tensor(views.weights, device=device)
         self.cached = None
-        if cache and self.layout and len(self) * self.layout.tokens * self.layout.patch <= MOST_CACHED_PIXELS:
-            self.cached = self.layout.patches(views, np.arange(len(self))).to(device)
+        room = torch.cuda.mem_get_info(device)[0] // 8 if device.type == "cuda" else MOST_CACHED_PIXELS
+        if cache and self.layout and len(self) * self.layout.tokens * self.layout.patch <= room:
+            self.cached = torch.empty(len(self), self.layout.tokens, self.layout.patch, dtype=torch.float32, device=device)
+            for rows in blocks(len(self), self.cached[0].numel(), PIXELS_PER_PASS):
+                self.cached[rows] = self.layout.patches(views, np.arange(rows.start, rows.stop))
 
     def __len__(self) -> int:
         return len(self.present)

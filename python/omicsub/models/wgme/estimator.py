@@ -79,6 +79,8 @@ class SubtypeWGME(DeepEstimator):
         settings = PRESETS[self.preset].firm() if firm else PRESETS[self.preset]
         sizes = settings.architecture
         sizes = replace(sizes, restarts=self._restarts(sizes.restarts), whole_encoder=self.whole_encoder)
+        k = start.memberships.shape[1]
+        sizes = replace(sizes, latent=max(sizes.latent, k), channels=max(sizes.channels, k))
         settings = replace(settings, architecture=sizes)
         widths = [values.shape[1] for values in views.features]
         network = Network(sizes, widths, views.scores.shape[2], dice).to(dice.device)

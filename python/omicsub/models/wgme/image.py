@@ -39,11 +39,12 @@ class Layout:
     def patches(self, views: Views, rows: np.ndarray) -> Tensor:
         """Patients by tokens by pixels. Padding and absent omics are 0."""
         pixels = np.zeros((len(rows), self.tokens * self.patch), np.float32)
-        for start, values, present in zip(self.starts, views.features, views.present.T, strict=True):
-            block = values[(np.cumsum(present) - 1)[rows[present[rows]]]]
+        for omic, (start, values) in enumerate(zip(self.starts, views.features, strict=True)):
+            present = views.present[rows, omic]
+            block = values[views.feature_rows[rows[present], omic]]
             if views.directional:
                 block /= np.sqrt(np.einsum("ij,ij->i", block, block) / block.shape[1] + 1e-12)[:, None]
-            pixels[present[rows], start : start + values.shape[1]] = block
+            pixels[present, start : start + values.shape[1]] = block
         image = torch.from_numpy(pixels)
         if self.square:
             side = math.isqrt(self.tokens)

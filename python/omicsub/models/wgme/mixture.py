@@ -51,5 +51,6 @@ def fit_mixture(latent: np.ndarray, memberships: np.ndarray, settings: Settings)
     )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
-        mixture.fit(latent)
+        if len(set(mixture.fit_predict(latent))) < k:
+            mixture.set_params(max_iter=1).fit(latent)  # EM merged two subtypes: stay with its first step
     return Mixture(mixture.weights_, mixture.means_, mixture.precisions_cholesky_.reshape(-1, width, width))

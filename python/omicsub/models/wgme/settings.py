@@ -39,7 +39,7 @@ class Settings:
     mixture_steps: int = 100
 
     def firm(self) -> Settings:
-        return replace(self, guide_weight=10.0, omic_dropout=0.0, covariance="tied", mixture_steps=0)
+        return replace(self, guide_weight=10.0, omic_dropout=0.0, covariance="tied", mixture_steps=1)
 
 
 PRESETS = {

@@ -13,12 +13,10 @@ from omicsub.models.deep import arrays_of, load_arrays
 from omicsub.models.layers import Dice
 from omicsub.models.runtime import CPU
 from omicsub.models.views import Views
-from omicsub.models.wgme.batches import Batches
+from omicsub.models.wgme.batches import PIXELS_PER_PASS, Batches
 from omicsub.models.wgme.mixture import Mixture
 from omicsub.models.wgme.network import Network, omic_shares
 from omicsub.models.wgme.settings import Architecture
-
-PIXELS_PER_PASS = 2**22
 
 
 @torch.no_grad()

@@ -59,7 +59,7 @@ class Trainer:
         rows = dice.permutation(len(self.batches))[: settings.batch_size].sort().values
         batch = self.batches.take(rows)
         seen = dice.drop_omics(batch.present, settings.architecture.restarts, settings.omic_dropout)
-        with reduced_precision(dice.device, settings.bfloat16):
+        with reduced_precision(dice.device, settings.bfloat16 or dice.device.type == "cuda"):
             mean, log_variance = self.network.encode(batch, omic_shares(seen, weights), self.noise)
         latent = mean + (log_variance / 2).exp() * dice.normal(*mean.shape)
         for _ in range(DISCRIMINATOR_UPDATES):
