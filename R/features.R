@@ -88,6 +88,7 @@ gene_sets_to_python <- function(sets) {
   if (is_path(sets)) path_to_python(sets) else if (!is.null(sets)) lapply(sets, text_or_null)
 }
 
-on_omics <- function(.name, subtypes, omics, assays, kinds, ...) {
-  evidence(.name, subtypes, omics = omics_to_python(omics, assays), kinds = named_list(kinds), ...)
+# With a plain name, `.omics` would catch the argument `omic` by partial matching.
+on_omics <- function(.name, subtypes, .omics, assays, kinds, ...) {
+  evidence(.name, subtypes, omics = omics_to_python(.omics, assays), kinds = named_list(kinds), ...)
 }

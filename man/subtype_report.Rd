@@ -17,6 +17,7 @@ subtype_report(
   assays = NULL,
   time = NULL,
   event = NULL,
+  time_unit = NULL,
   seed = 0,
   overwrite = FALSE
 )
@@ -42,6 +43,9 @@ MultiAssayExperiment for its colData.}
 
 \item{time, event}{The columns of survival, if they are not \code{time} and \code{event} or named as cBioPortal, Xena or the GDC
 do. The status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED.}
+
+\item{time_unit}{\code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}; by default the unit in the time column's name; or
+days, if any time is above 365.}
 
 \item{seed}{The seed of the random draws.}
 

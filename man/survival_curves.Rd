@@ -27,8 +27,8 @@ do. The status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED.}
 
 \item{years}{When to read off the survival.}
 
-\item{time_unit}{\code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}; by default the unit in the time column's name, or else
-days.}
+\item{time_unit}{\code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}; by default the unit in the time column's name; or
+days, if any time is above 365.}
 }
 \value{
 A data frame with a row per subtype and time, or per subtype. Intervals are 95\% and those of

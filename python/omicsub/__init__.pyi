@@ -1,3 +1,4 @@
+from . import figures as figures
 from .data.clinical import read_clinical as read_clinical
 from .data.example import example_cohort as example_cohort
 from .data.read import read_omic as read_omic
@@ -26,7 +27,6 @@ from .models.selection import select_k as select_k
 from .models.smmsn.estimator import SMMSN as SMMSN
 from .models.snf import SNF as SNF
 from .models.wgme.estimator import SubtypeWGME as SubtypeWGME
-from . import figures as figures
 from .report.geometry import consensus_table as consensus_table
 from .report.geometry import embedding_table as embedding_table
 from .report.page import subtype_report as subtype_report

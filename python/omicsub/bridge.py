@@ -23,8 +23,8 @@ from omicsub.errors import InputError, collecting
 from omicsub.files import staging
 from omicsub.models.record import Record
 from omicsub.models.registry import build
-from omicsub.progress import reporting
 from omicsub.palette import subtype_colours
+from omicsub.progress import reporting
 
 TORCH_USERS = ("fit", "predict", "load_model", "sitrep", "sweep", "benchmark_methods")
 
@@ -99,7 +99,9 @@ def _load_model(path: str) -> dict[str, Any]:
     return _described(omicsub.load(path), Path(path).expanduser().read_bytes())
 
 
-def _record(assignments: Any, method: str | None = None, params: str = "{}", tables: Any = None, call: Any = None) -> Record:
+def _record(
+    assignments: Any, method: str | None = None, params: str = "{}", tables: Any = None, call: Any = None
+) -> Record:
     return Record(Record.of(assignments).assignments, method, json.loads(params), tables or {}, call)
 
 

@@ -118,7 +118,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         from omicsub import commands
 
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_: print(f"omicsub: warning: {spelled_for_shell(str(message))}", file=sys.stderr)
+            warnings.showwarning = lambda message, *_: print(
+                f"omicsub: warning: {spelled_for_shell(str(message))}", file=sys.stderr
+            )
             commands.execute(arguments)
     except (InputError, MemoryError) as error:
         print(f"omicsub: error: {spelled_for_shell(str(error)) or 'out of memory.'}", file=sys.stderr)

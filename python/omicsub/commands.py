@@ -10,8 +10,8 @@ import pandas as pd
 
 import omicsub
 from omicsub.data.clinical import by_patient
-from omicsub.data.names import require_columns
 from omicsub.data.formats.gmt import as_gene_sets
+from omicsub.data.names import require_columns
 from omicsub.data.study import read_files
 from omicsub.data.write import write_csv
 from omicsub.errors import InputError, listing
@@ -75,7 +75,9 @@ def _inputs(arguments: Namespace, need_omics: bool = True) -> tuple[Any, pd.Data
     options = vars(arguments)
     omics, clinical = omicsub.read_study(arguments.study) if arguments.study else ({}, None)
     if options.get("clinical"):
-        clinical = omicsub.read_clinical(arguments.clinical, sample=arguments.sample, decimal=arguments.decimal, sheet=arguments.sheet)
+        clinical = omicsub.read_clinical(
+            arguments.clinical, sample=arguments.sample, decimal=arguments.decimal, sheet=arguments.sheet
+        )
     named = [options.get(name) for name in ("time", "event", "known", "batch", "treatment")]
     require_columns(clinical, [name for name in (*named, *(options.get("covariate") or [])) if name])
     paths = _pairs("--omic", arguments.omic)
@@ -101,7 +103,9 @@ def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
         arguments.gene_sets = as_gene_sets(arguments.gene_sets)  # a bad file is better found before the fit
     steps = _preprocessing(arguments, omics, clinical)
     options = {n: vars(arguments)[n] for n in ("preset", "whole_encoder", "n_restarts", "n_neighbors", "device")}
-    model = build(arguments.method, n_clusters=arguments.k, random_state=arguments.seed, kinds=steps["kinds"], **options)
+    model = build(
+        arguments.method, n_clusters=arguments.k, random_state=arguments.seed, kinds=steps["kinds"], **options
+    )
     model.fit(omics, batch=steps["batch"]).save(scratch / "model.omicsub")
     record = Record.of(model)
     record.call = arguments.call
@@ -117,8 +121,12 @@ def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 def _report(record: Record, omics: Any, clinical: Any, arguments: Namespace, scratch: Path) -> None:
     from omicsub.report.page import prepare, write_report
 
-    options = {name: vars(arguments).get(name) for name in ("known", "treatment", "gene_sets", "time", "event", "time_unit")}
-    study = prepare(record, omics, clinical, covariates=vars(arguments).get("covariate"), seed=arguments.seed, **options)
+    options = {
+        name: vars(arguments).get(name) for name in ("known", "treatment", "gene_sets", "time", "event", "time_unit")
+    }
+    study = prepare(
+        record, omics, clinical, covariates=vars(arguments).get("covariate"), seed=arguments.seed, **options
+    )
     write_report(study, scratch / "report.html", scratch)
 
 

@@ -25,6 +25,7 @@ def _names(vector: Any) -> pd.Index | None:
 
 def _column(column: dict[str, Any]) -> Any:
     values = np.asarray(column["values"], np.float64).ravel()
+    values = np.where(np.isnan(values), np.nan, values)  # R's NA is a signalling NaN
     if column["levels"] is None:
         exact = {"logical": bool, "integer": int}.get(column["mode"], float)
         return values if np.isnan(values).any() else values.astype(exact)
@@ -46,14 +47,15 @@ def from_r(value: Any) -> Any:
         return [from_r(item) for item in value] if isinstance(value, list) else value
     match value.get(TAG):
         case "matrix":
-            return _through_sample_map(Table(value["values"].T, _names(value["samples"]), _names(value["features"])), value)
+            return _through_sample_map(
+                Table(value["values"].T, _names(value["samples"]), _names(value["features"])), value
+            )
         case "table":
             upright = as_table(value["name"], from_r(value["frame"]))
             return _through_sample_map(Table(upright.values.T, upright.features, upright.samples), value)
         case "frame":
             columns = dict(zip(_list(value["names"]), map(_column, value["columns"]), strict=True))
-            frame = pd.DataFrame(columns, _names(value["index"]))
-            return frame
+            return pd.DataFrame(columns, _names(value["index"]))
         case "vector":
             return pd.Series(_column(value["column"]), _names(value["index"]))
     return {name: from_r(item) for name, item in value.items()}

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from omicsub.data.formats.layout import find_layout
-from omicsub.data.formats.numbers import MISSING, decimal_mark, parse_number
+from omicsub.data.formats.numbers import MISSING, decimal_mark, folded, parse_number
 from omicsub.data.formats.parquet import is_parquet, read_parquet
 from omicsub.data.formats.source import existing_file, naming, open_lines
-from omicsub.data.names import FIRST_NORMAL_CODE, find_column, patient_keys, tissue_codes, unescape
+from omicsub.data.names import FIRST_NORMAL_CODE, find_column, is_summary, patient_keys, tissue_codes, unescape
 from omicsub.data.outcomes import outcomes
 from omicsub.errors import InputError, listing
 from omicsub.files import PathLike
@@ -67,7 +67,9 @@ def read_clinical(
     with contextlib.suppress(InputError):
         if not {"time", "event"} <= set(clinical.columns):
             found = outcomes(clinical)
-            clinical = clinical.assign(time=found["time"] * np.nan_to_num(found.attrs["days"], nan=1), event=found["event"])
+            clinical = clinical.assign(
+                time=found["time"] * np.nan_to_num(found.attrs["days"], nan=1), event=found["event"]
+            )
     return clinical
 
 
@@ -82,6 +84,10 @@ def _typed(cells: pd.DataFrame, sample: str | None, separator: str, decimal: str
     if cells.columns.has_duplicates:
         raise InputError(f"it has more than one column called {listing(cells.columns[cells.columns.duplicated()])}.")
     cells = cells.set_index(_name_column(cells, sample))
+    if len(cells) > 1 and not cells.index[0] and not cells.iloc[0].str.fullmatch(r"[-\d.,]+").any():
+        cells = cells.iloc[1:]  # a row of units
+    if len(cells) > 1 and is_summary(cells.index[-1]):
+        cells = cells.iloc[:-1]
     if (cells.index == "").any():
         raise InputError(f"row {np.argmax(cells.index == '') + 1} below the header has no patient's name.")
     cells.index = cells.index.map(unescape)
@@ -90,7 +96,7 @@ def _typed(cells: pd.DataFrame, sample: str | None, separator: str, decimal: str
 
 
 def _typed_column(cells: pd.Series, decimal: str) -> np.ndarray:
-    numbers = {cell: parse_number(cell, decimal) for cell in cells.unique()}
+    numbers = {cell: parse_number(cell, decimal) for cell in set(cells)}
     parsed = [number for number in numbers.values() if number is not None]
     # Codes such as 007 are names, not amounts.
     if len(parsed) == len(numbers) and not np.isnan(parsed).all() and not cells.str.fullmatch(r"0\d+").any():
@@ -104,8 +110,8 @@ def tidy_column(column: pd.Series) -> pd.Series:
         return column
     cells = pd.Series(_typed_column(column.astype(object).where(column.notna(), "").astype(str).str.strip(), "."))
     if cells.dtype.kind == "O":
-        spelling = {text.lower(): text for text in sorted(cells.dropna().unique(), reverse=True)}
-        cells = cells.map(lambda text: spelling[text.lower()], na_action="ignore")
+        spelling = {folded(text).rstrip("."): text for text in sorted(set(cells.dropna()), reverse=True)}
+        cells = cells.map(lambda text: spelling[folded(text).rstrip(".")], na_action="ignore")
     return cells.set_axis(column.index).rename(column.name)
 
 

@@ -117,7 +117,13 @@ def _check_orientation(tables: dict[str, Table], linked: bool) -> None:
             )
         # Both axes match where omics share gene names. Then only the shape is left to go by.
         tall = len(rows) > len(columns) and len(other_rows) > len(other_columns)
-        if linked and tall and patients_match and not any(verdicts.values()) and shared_share(columns, other_columns) > 0.5:
+        if (
+            linked
+            and tall
+            and patients_match
+            and not any(verdicts.values())
+            and shared_share(columns, other_columns) > 0.5
+        ):
             warn(
                 f"Omics {first!r} and {second!r} share the names on both axes and have more patients "
                 f"({listing(rows[:2])}, ...) than features, so check that they are not transposed: {TRANSPOSE_HINT}."
@@ -130,7 +136,9 @@ def _check_linked(omics: list[Omic]) -> None:
     _, group = connected_components(share_patients)
     if group.any():
         first, other = omics[0], omics[int(np.argmax(group > 0))]
-        hint = f"; they may be transposed ({TRANSPOSE_HINT})" if shared_share(first.features, other.features) > 0.5 else ""
+        hint = (
+            f"; they may be transposed ({TRANSPOSE_HINT})" if shared_share(first.features, other.features) > 0.5 else ""
+        )
         raise InputError(
             f"Omics {first.name!r} and {other.name!r} have no patients in common: the first has "
             f"{listing(first.typed[:3])} and the second {listing(other.typed[:3])}{hint}."

@@ -39,7 +39,9 @@ class Table:
         if keep.all():
             return self
         aliquots = None if self.aliquots is None else self.aliquots[keep]
-        return replace(self, values=self.indexable[np.flatnonzero(keep)], samples=self.sample_names[keep], aliquots=aliquots)
+        return replace(
+            self, values=self.indexable[np.flatnonzero(keep)], samples=self.sample_names[keep], aliquots=aliquots
+        )
 
     def frame(self, columns: np.ndarray) -> pd.DataFrame:
         names = None if self.features is None else self.features[columns]

@@ -62,6 +62,11 @@ def require_columns(clinical: pd.DataFrame | None, names: Iterable[str | None]) 
         raise InputError(f"The clinical table has no column {listing(unknown)}, only {listing(clinical.columns, 12)}.")
 
 
+def is_summary(name: str) -> bool:
+    """A spreadsheet's row or column of totals."""
+    return plain_name(name) in ("total", "totals", "grandtotal", "sum", "mean", "average")
+
+
 def is_unnamed(axis: pd.Index) -> bool:
     return isinstance(axis, pd.RangeIndex) and axis.equals(pd.RangeIndex(len(axis)))
 
@@ -97,14 +102,12 @@ def patient_likeness(names: pd.Index) -> int:
 
 def patients_in_rows(rows: pd.Index, columns: pd.Index) -> bool | None:
     """Settle a table's orientation from its names; None where they don't tell."""
-    verdict = patient_likeness(rows) - patient_likeness(columns)
-    return verdict > 0 if verdict else None
-
-
-def numbered_like_patients(rows: pd.Index, columns: pd.Index) -> bool | None:
-    """Short names such as P1 or G1 could be anything alone, but settle the orientation when both axes have them."""
+    if verdict := patient_likeness(rows) - patient_likeness(columns):
+        return verdict > 0
+    # Short names such as P1 or G1 could be anything alone, but settle it when both axes have them.
+    rows, columns = rows[:100].astype(str), columns[:100].astype(str)
     for in_rows, patients, features in ((True, rows, columns), (False, columns, rows)):
-        if all(map(_SHORT_SAMPLE.fullmatch, patients[:100])) and all(map(_SHORT_FEATURE.fullmatch, features[:100])):
+        if all(map(_SHORT_SAMPLE.fullmatch, patients)) and all(map(_SHORT_FEATURE.fullmatch, features)):
             return in_rows
     return None
 

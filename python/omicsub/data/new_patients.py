@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from omicsub.data.cohort import Cohort, align
 from omicsub.data.containers import as_tables

@@ -45,6 +45,7 @@ class Omic:
             self.values, self.features = packed, self.features[keep]
 
 
+@np.errstate(over="ignore", invalid="ignore")  # casting R's NA signals; what overflows is refused as infinite
 def tidy(name: str, table: Table, audit: Audit, keep_sparse: bool, sort_features: bool) -> Omic:
     n_samples, n_features = table.values.shape
     if not n_samples or not n_features:
@@ -75,14 +76,13 @@ def _as_text(names: pd.Index) -> pd.Index:
 def _copy(name: str, source: Any, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     check_memory(f"Omic {name!r}", 4 * len(rows) * len(columns))
     values = np.empty((len(rows), len(columns)), np.float32)
-    with np.errstate(over="ignore"):
-        # Walk along the source's own layout: R's matrices and most data frames are stored by feature.
-        if not sparse.issparse(source) and source.flags.f_contiguous:
-            for block in blocks(len(columns), source.shape[0]):
-                values[:, block] = source.T[columns[block]].T[rows]
-        else:
-            for block in blocks(len(rows), source.shape[1]):
-                values[block] = dense(source[rows[block]]).take(columns, axis=1)
+    # Walk along the source's own layout: R's matrices and most data frames are stored by feature.
+    if not sparse.issparse(source) and source.flags.f_contiguous:
+        for block in blocks(len(columns), source.shape[0]):
+            values[:, block] = source.T[columns[block]].T[rows]
+    else:
+        for block in blocks(len(rows), source.shape[1]):
+            values[block] = dense(source[rows[block]]).take(columns, axis=1)
     return values
 
 
@@ -101,7 +101,9 @@ def _choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: An
     return chosen
 
 
-def _choose_features(name: str, features: pd.Index, source: Any, rows: np.ndarray, audit: Audit, sort: bool) -> np.ndarray:
+def _choose_features(
+    name: str, features: pd.Index, source: Any, rows: np.ndarray, audit: Audit, sort: bool
+) -> np.ndarray:
     if not sort and features.is_unique:
         return np.arange(len(features))
     blank = features == ""

@@ -5,16 +5,31 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
-from omicsub.data.formats.numbers import MISSING_NUMBER, parse_number
+from omicsub.data.formats.numbers import MISSING_NUMBER, folded, parse_number
 from omicsub.data.names import find_column, plain_name, require_columns
 from omicsub.errors import InputError, listing, require_choice, warn
 
 DAYS = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
 _OVERALL = ("os", "overallsurvival", "survival")
 TIMES = ("time", *(name + unit for name in (*_OVERALL, "time") for unit in ("time", *DAYS, "")), "futime")
-EVENTS = ("event", *(name + word for name in _OVERALL for word in ("status", "event")), "os", "vitalstatus", "demographicvitalstatus", "vitalstatusdemographic", "status", "death", "fustat")
+EVENTS = (
+    "event",
+    *(name + word for name in _OVERALL for word in ("status", "event")),
+    "os",
+    "vitalstatus",
+    "demographicvitalstatus",
+    "vitalstatusdemographic",
+    "status",
+    "death",
+    "fustat",
+)
 DEATH_TIMES = ("daystodeath", "demographicdaystodeath", "daystodeathdemographic", "deathdaysto")
-FOLLOW_UP_TIMES = ("daystolastfollowup", "diagnosesdaystolastfollowup", "daystolastfollowupdiagnoses", "lastcontactdaysto")
+FOLLOW_UP_TIMES = (
+    "daystolastfollowup",
+    "diagnosesdaystolastfollowup",
+    "daystolastfollowupdiagnoses",
+    "lastcontactdaysto",
+)
 _STATUSES = {
     **dict.fromkeys(("dead", "deceased", "died", "death", "event", "yes", "y", "t", "recurred/progressed"), 1.0),
     **dict.fromkeys(("alive", "living", "censored", "no", "n", "f", "diseasefree"), 0.0),
@@ -25,7 +40,9 @@ def outcomes(clinical: pd.DataFrame, time: str | None = None, event: str | None 
     """`time` and a 0/1 `event`, NaN where unknown. ``attrs["days"]`` is the time's unit, NaN if unclear."""
     require_columns(clinical, [time, event])
     if not (columns := _find_columns(clinical, time, event)):
-        raise InputError(f"Found no survival among {listing(clinical.columns, 12)}: name the `time` and `event` columns.")
+        raise InputError(
+            f"Found no survival among {listing(clinical.columns, 12)}: name the `time` and `event` columns."
+        )
     status, if_dead, if_alive = (clinical[name] for name in columns)
     died = _events(status)
     times = np.where(died == 1, _times(if_dead), _times(if_alive))
@@ -69,7 +86,9 @@ def outcome_columns(clinical: pd.DataFrame) -> list[str]:
 def _decode(column: pd.Series, meanings: dict[object, float | None], expected: str) -> np.ndarray:
     if unknown := [value for value, meaning in meanings.items() if meaning is None]:
         patients = column.index[column.isin(unknown)]
-        raise InputError(f"Column {column.name!r} should hold {expected}, but has {listing(unknown)} for {listing(patients)}.")
+        raise InputError(
+            f"Column {column.name!r} should hold {expected}, but has {listing(unknown)} for {listing(patients)}."
+        )
     return np.array([meanings.get(value, np.nan) for value in column.astype(object).where(column.notna(), None)], float)
 
 
@@ -80,10 +99,10 @@ def _times(column: pd.Series) -> np.ndarray:
 
 
 def _status(value: object) -> float | None:
-    text = str(value).strip().lower()
+    text = folded(str(value))
     if text in MISSING_NUMBER:
         return float("nan")
-    return _STATUSES.get(text, parse_number(text.partition(":")[0], "."))
+    return _STATUSES.get(text.rstrip("."), parse_number(text.partition(":")[0], "."))
 
 
 def _events(column: pd.Series) -> np.ndarray:

@@ -127,7 +127,11 @@ def _drop_incomplete_features(omic: Omic, recipe: Recipe, audit: Audit) -> None:
 def _drop_failed_assays(omic: Omic, kind: str | None, audit: Audit) -> None:
     """One value throughout is a sample without mutations or copy changes; in any other omic, a failed assay."""
     failed = ~_varies(omic.values.T)
-    if failed.any() and len(omic.features) >= FEWEST_TO_TELL_FAILURE and (kind or detect_kind(omic.values)) not in DISCRETE:
+    if (
+        failed.any()
+        and len(omic.features) >= FEWEST_TO_TELL_FAILURE
+        and (kind or detect_kind(omic.values)) not in DISCRETE
+    ):
         audit.samples(omic.name, omic.typed[failed], "the same value for every feature")
         warn(f"In omic {omic.name!r}, {listing(omic.typed[failed])} has one value throughout, and is taken to lack it.")
         omic.keep_patients(~failed)
@@ -181,7 +185,9 @@ def _fit_scaler(omic: Omic, kind: str, recipe: Recipe, batches: np.ndarray, audi
         clip=CLIP if tempered and kind not in DISCRETE else 0.0,
         shift=np.zeros_like(spread),
         # Half-way between z-scores, which inflate flat features, and raw values, which a few features rule.
-        gain=np.sqrt(np.minimum(spread / np.quantile(spread, 1 if kind in DISCRETE else 0.95), 1)) if tempered else np.ones_like(spread),
+        gain=np.sqrt(np.minimum(spread / np.quantile(spread, 1 if kind in DISCRETE else 0.95), 1))
+        if tempered
+        else np.ones_like(spread),
         usual_deviation=0.0,
     )
     if scaler.clip:

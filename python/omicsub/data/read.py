@@ -16,7 +16,7 @@ from omicsub.data.formats.matrix import read_values
 from omicsub.data.formats.numbers import decimal_mark
 from omicsub.data.formats.parquet import is_parquet, read_parquet
 from omicsub.data.formats.source import existing_file, naming, open_lines
-from omicsub.data.names import numbered_like_patients, patients_in_rows, unescape
+from omicsub.data.names import is_summary, patients_in_rows, unescape
 from omicsub.errors import InputError, listing, require_choice
 from omicsub.files import PathLike
 
@@ -28,18 +28,18 @@ class OmicFile:
     path: Path
     frame: pd.DataFrame
     in_rows: bool | None  # whether the patients are, if that is certain
-    annotations: list[str]
+    left_out: list[tuple[str, str, str]]
 
     def oriented(self) -> pd.DataFrame:
         if self.in_rows is None:
             raise InputError(
                 f"Can't tell whether the patients of {str(self.path)!r} are its rows ({listing(self.frame.index[:2])}, "
-                f"...) or its columns ({listing(self.frame.columns[:2])}, ...): set `patients_in` to 'rows' or 'columns'."
+                f"...) or its columns ({listing(self.frame.columns[:2])}, ...): "
+                "set `patients_in` to 'rows' or 'columns'."
             )
         frame = self.frame if self.in_rows else self.frame.T
         frame.index.name, frame.columns.name = "sample", None
-        axis = "feature" if self.in_rows else "sample"
-        frame.attrs["left_out"] = [(axis, name, "an annotation column") for name in self.annotations]
+        frame.attrs["left_out"] = self.left_out
         return frame
 
 
@@ -110,7 +110,13 @@ def _open_parquet(file: Path) -> OmicFile:
 def _labelled(file: Path, values: np.ndarray, names: list[str], header: list[str], columns: Columns) -> OmicFile:
     rows = pd.Index([unescape(name) for name in names])
     across = pd.Index([unescape(header[position]) for position in columns.values])
-    verdicts = (patients_in_rows(rows, across), columns.patients_in_rows, numbered_like_patients(rows, across))
-    in_rows = next((verdict for verdict in verdicts if verdict is not None), None)
-    annotations = [header[position] for position in columns.annotations]
-    return OmicFile(file, pd.DataFrame(values, rows, across, copy=False), in_rows, annotations)
+    frame = pd.DataFrame(values, rows, across, copy=False)
+    left_out = [("column", header[position], "an annotation") for position in columns.annotations]
+    if len(rows) > 1 and not rows[0] and np.isnan(values[0]).all():
+        frame = frame.iloc[1:]  # a row of units
+    if len(rows) > 1 and is_summary(rows[-1]):
+        frame, left_out = frame.iloc[:-1], [*left_out, ("row", rows[-1], "a summary")]
+    if len(across) > 1 and is_summary(across[-1]):
+        frame, left_out = frame.iloc[:, :-1], [*left_out, ("column", across[-1], "a summary")]
+    by_names = patients_in_rows(frame.index, frame.columns)
+    return OmicFile(file, frame, columns.patients_in_rows if by_names is None else by_names, left_out)

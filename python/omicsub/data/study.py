@@ -72,10 +72,12 @@ def read_study(path: PathLike) -> tuple[dict[str, Any], pd.DataFrame | None]:
     def first(*patterns: str) -> Path | None:
         return next((f for p in patterns for f in files if re.match(f"data_(?:{p})", f.name, re.IGNORECASE)), None)
 
-    chosen = {name: file for name, patterns in PORTAL_FILES.items() if (file := first(*patterns))}
+    chosen = {name: found for name, patterns in PORTAL_FILES.items() if (found := first(*patterns))}
     if not chosen:
         raise InputError(f"{str(path)!r} has none of cBioPortal's data files, such as data_mrna_seq_v2_rsem.txt.")
-    omics = {name: read_omic(file, patients_in=None if name == "mutation" else "columns") for name, file in chosen.items()}
+    omics = {
+        name: read_omic(file, patients_in=None if name == "mutation" else "columns") for name, file in chosen.items()
+    }
     if "mutation" in omics:
         unmutated = pd.Index(_sequenced(folder)).difference(omics["mutation"].index)
         omics["mutation"] = omics["mutation"].reindex(omics["mutation"].index.append(unmutated), fill_value=0)
@@ -95,5 +97,7 @@ def _text(name: object) -> str:
 def _sequenced(folder: Path) -> list[str]:
     """A MAF has no row for a sample without mutations; the study's case list has."""
     cases = folder / "case_lists" / "cases_sequenced.txt"
-    listed = re.search(r"^case_list_ids:(.*)", cases.read_text(errors="replace"), re.MULTILINE) if cases.is_file() else None
+    listed = (
+        re.search(r"^case_list_ids:(.*)", cases.read_text(errors="replace"), re.MULTILINE) if cases.is_file() else None
+    )
     return listed[1].split() if listed else []

@@ -99,7 +99,7 @@ def find_biomarkers(
         appearances = np.zeros(len(names))
         for training in track(splits[::-1], "Ranking features"):
             importance = importances(matrix[rows[training]], codes[training], classifier, seed)
-            best = np.argsort(-importance, kind="stable")[: min(top, np.count_nonzero(importance))]
+            best = np.argsort(-importance, kind="stable")[: min(top, int(np.count_nonzero(importance)))]
             appearances[best] += 1
         candidates = names.iloc[best].assign(importance=importance[best], frequency=appearances[best] / repeats)
         by_name = {omic.name: omic for omic in measured}

@@ -70,7 +70,8 @@ def compare_subtypes(
         known, table = tidy_column(table[known]), table.drop(columns=known)
     if known is not None:
         references = {"known": Subjects.of(known), **references}
-    rows, left_out = [], {}
+    rows = []
+    left_out: dict[str, str] = {}
     with once_each():
         for name, subjects in everyone.items():
             sizes = subjects.labels.value_counts()

@@ -48,7 +48,9 @@ class _Likelihood:
         totals = self._risk_sums(risk)[:, 0]
         means = self._risk_sums(risk * self.design) / totals[:, None]
         size = len(risk) + 1
-        exposure = np.bincount(self.first, (1 - self.gone) / totals, size) + np.bincount(self.after, self.gone / totals, size)
+        exposure = np.bincount(self.first, (1 - self.gone) / totals, size) + np.bincount(
+            self.after, self.gone / totals, size
+        )
         information = (self.design * risk * exposure.cumsum()[:-1, None]).T @ self.design - means.T @ means
         gradient = (self.design[self.dead] - means).sum(axis=0)
         return float((predictor[self.dead] - np.log(totals)).sum()), gradient, information

@@ -116,9 +116,13 @@ def _is_treated(column: pd.Series, treated: Any) -> np.ndarray:
     elif len(levels) == 2 and levels & set(UNTREATED_WORDS):
         chosen = ~words.isin(UNTREATED_WORDS)
     else:
-        raise InputError(f"Set `treated` to the value of {column.name!r} that means treated: {listing(column.unique())}.")
+        raise InputError(
+            f"Set `treated` to the value of {column.name!r} that means treated: {listing(column.unique())}."
+        )
     if chosen.all() or not chosen.any():
-        raise InputError(f"{column.name!r} must have treated and untreated patients, but has {listing(column.unique())}.")
+        raise InputError(
+            f"{column.name!r} must have treated and untreated patients, but has {listing(column.unique())}."
+        )
     return np.asarray(chosen, bool)
 
 

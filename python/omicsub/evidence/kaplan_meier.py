@@ -96,7 +96,11 @@ def survival_summary(
     rows = []
     for subtype, table in curves(subjects.labels, survival).groupby("subtype", sort=False):
         times = table["time"].to_numpy()
-        levels = {"": table["survival"].to_numpy(), "_lower": table["lower"].to_numpy(), "_upper": table["upper"].to_numpy()}
+        levels = {
+            "": table["survival"].to_numpy(),
+            "_lower": table["lower"].to_numpy(),
+            "_upper": table["upper"].to_numpy(),
+        }
         row = {"subtype": subtype, "n": table["n_risk"].iloc[0], "events": table["n_event"].sum()}
         row |= {f"median{suffix}": _median(times, level) for suffix, level in levels.items()}
         for horizon in np.atleast_1d(years):

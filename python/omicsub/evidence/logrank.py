@@ -34,7 +34,9 @@ def chi_squares(last_at_risk: np.ndarray, died: np.ndarray, groups: np.ndarray, 
     at_risk = leaving.astype(np.float32).reshape(steps + 1, rows, k)[:-1]
     for step in range(1, steps):
         at_risk[step] += at_risk[step - 1]
-    deaths = np.bincount(backwards.ravel(), died.ravel(), (steps + 1) * rows).astype(np.float32).reshape(-1, rows)[:-1].T
+    deaths = (
+        np.bincount(backwards.ravel(), died.ravel(), (steps + 1) * rows).astype(np.float32).reshape(-1, rows)[:-1].T
+    )
     at_risk = at_risk.transpose(1, 2, 0).copy()
     total = np.maximum(at_risk.sum(axis=1), 1)
     hazard = deaths / total

@@ -52,7 +52,9 @@ def _fisher(hits: np.ndarray, size: np.ndarray, all_hits: np.ndarray, everyone: 
         ways = [counts, group - counts, marked - counts, total - group - marked + counts]
         chances = special.softmax(-special.gammaln(np.add(ways, 1)).sum(axis=0))
         ascending = np.sort(chances)
-        p_values[rows] = ascending.cumsum()[np.searchsorted(ascending, chances[observed[rows]] * (1 + 1e-7), "right") - 1]
+        p_values[rows] = ascending.cumsum()[
+            np.searchsorted(ascending, chances[observed[rows]] * (1 + 1e-7), "right") - 1
+        ]
     return np.minimum(p_values, 1).reshape(hits.shape)
 
 

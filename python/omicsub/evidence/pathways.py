@@ -86,7 +86,9 @@ def pathway_enrichment(
         chosen = set(map(_gene, group["feature"][:top]))
         for name, genes in sets.items():
             found = sorted(genes & chosen)
-            rows.append((subtype, "up" if raised else "down", name, len(genes), len(chosen), len(found), ", ".join(found)))
+            rows.append(
+                (subtype, "up" if raised else "down", name, len(genes), len(chosen), len(found), ", ".join(found))
+            )
     table = pd.DataFrame(rows, columns=["subtype", "direction", "pathway", "size", "markers", "overlap", "genes"])
     size, drawn, overlap = (table[name].to_numpy(int) for name in ("size", "markers", "overlap"))
     distinct, back = np.unique([overlap, size, drawn], axis=1, return_inverse=True)

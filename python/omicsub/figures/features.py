@@ -33,7 +33,9 @@ def _track(ax: Axes, values: pd.Series) -> None:
     style.colour_strip(ax, values, colours, values.name)
     handles = [Patch(color=colour, label=f" {style.label(level, 12)}") for level, colour in shown.items()]
     spacing = {"handlelength": 0.8, "handletextpad": 0, "columnspacing": 0.6, "labelspacing": 0.1, "borderpad": 0}
-    ax.legend(handles=handles, loc="center left", bbox_to_anchor=(1, 0.5), ncols=3, fontsize=7, frameon=False, **spacing)
+    ax.legend(
+        handles=handles, loc="center left", bbox_to_anchor=(1, 0.5), ncols=3, fontsize=7, frameon=False, **spacing
+    )
 
 
 def plot_omics(
@@ -62,7 +64,9 @@ def plot_omics(
         style.divide(ax, subtypes)
         ax.annotate(style.label(name, 20), (1.015, 0.5), xycoords="axes fraction", va="center")
     figure.colorbar(image, ax=axes[-1], location="bottom", shrink=0.3, aspect=25, label="z-score (grey: not measured)")
-    figure.legend(handles=style.swatches(colours), loc="outside upper center", ncols=min(len(colours), 5), frameon=False)
+    figure.legend(
+        handles=style.swatches(colours), loc="outside upper center", ncols=min(len(colours), 5), frameon=False
+    )
     return figure
 
 
@@ -75,15 +79,17 @@ def plot_markers(values: pd.DataFrame, subtypes: pd.Series, *, colours: Colours 
         for place, (subtype, colour) in enumerate(colours.items()):
             own = column[(subtypes == subtype).to_numpy()].dropna().to_numpy()
             if len(np.unique(own)) > 2:
-                [body] = ax.violinplot(own, [place], widths=0.85, showextrema=False)["bodies"]  # type: ignore[attr-defined]
-                body.set(facecolor=colour, alpha=0.4)
+                ax.violinplot(own, [place], widths=0.85, showextrema=False)
+                ax.collections[-1].set(facecolor=colour, alpha=0.4)
             if len(own):
                 ax.plot([place - 0.25, place + 0.25], [np.median(own)] * 2, color="black", linewidth=1.2, zorder=3)
             if len(column) <= MOST_POINTS or len(np.unique(own)) <= 2:
                 ax.scatter(place + rng.uniform(-0.15, 0.15, len(own)), own, 4, colour, linewidths=0)
         ax.set_title("\n".join(style.label(line, 32) for line in str(name).split("\n")), fontsize=9)
         ax.set_xticks([])
-    figure.legend(handles=style.swatches(colours), loc="outside lower center", ncols=min(len(colours), 4), frameon=False)
+    figure.legend(
+        handles=style.swatches(colours), loc="outside lower center", ncols=min(len(colours), 4), frameon=False
+    )
     return figure
 
 

@@ -39,7 +39,9 @@ def plot_silhouette(table: pd.DataFrame, *, colours: Colours | None = None, ax: 
     return figure
 
 
-def _heatmap(ax: Axes, values: np.ndarray, subtypes: pd.Series, colours: Colours | None, name: str, **look: object) -> None:
+def _heatmap(
+    ax: Axes, values: np.ndarray, subtypes: pd.Series, colours: Colours | None, name: str, **look: object
+) -> None:
     colours = colours or subtype_colours(subtypes)
     image = ax.imshow(values, aspect="auto", interpolation="nearest", **look)  # type: ignore[arg-type]
     style.bare(ax)

@@ -73,7 +73,9 @@ def swatches(colours: Mapping[Any, str]) -> list[Patch]:
 
 def subtype_legend(ax: Axes, colours: Colours) -> None:
     columns = -(-len(colours) // 14)
-    ax.legend(handles=swatches(colours), frameon=False, loc="upper left", bbox_to_anchor=(1, 1), ncols=columns, fontsize=9)
+    ax.legend(
+        handles=swatches(colours), frameon=False, loc="upper left", bbox_to_anchor=(1, 1), ncols=columns, fontsize=9
+    )
 
 
 def colour_strip(ax: Axes, values: pd.Series, colours: Mapping[Any, str], name: object) -> None:

@@ -45,7 +45,9 @@ def plot_survival(
     colours = colours or subtype_colours(curves["subtype"])
     figure, ax = style.panel(ax, 4.2 + 0.2 * len(groups))
     _draw_curves(ax, curves, colours, len(groups) <= MOST_WITH_BANDS)
-    ticks = [tick for tick in MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(*ax.get_xlim()) if tick <= ax.get_xlim()[1]]
+    ticks = [
+        tick for tick in MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(*ax.get_xlim()) if tick <= ax.get_xlim()[1]
+    ]
     ax.set(xticks=ticks, xlabel=time_label, ylabel="Probability of survival")
     if p_value is not None:
         ax.set_title(f"Log-rank test by permutation: p = {style.p_text(p_value)}", loc="left", fontsize=10)
@@ -70,12 +72,16 @@ def plot_hazards(ratios: pd.DataFrame, *, colours: Colours | None = None, ax: Ax
     figure, ax = style.panel(ax, 1.0 + 0.3 * len(ratios))
     notes = []
     for row, term in enumerate(ratios.to_dict("records")):
-        own = (colour for subtype, colour in (colours or {}).items() if term["term"].startswith(f"subtype: {subtype} vs"))
+        own = (
+            colour for subtype, colour in (colours or {}).items() if term["term"].startswith(f"subtype: {subtype} vs")
+        )
         colour = next(own, style.GREY)
         ax.plot([term["lower"], term["upper"]], [row, row], color=colour)
         ax.plot(term["hazard_ratio"], row, "s", color=colour)
         interval = f"{term['hazard_ratio']:.3g} ({term['lower']:.3g} to {term['upper']:.3g})"
-        notes.append("not estimable" if np.isnan(term["hazard_ratio"]) else f"{interval}, p = {style.p_text(term['p_value'])}")
+        notes.append(
+            "not estimable" if np.isnan(term["hazard_ratio"]) else f"{interval}, p = {style.p_text(term['p_value'])}"
+        )
     ax.axvline(1, color="black", linewidth=0.6, linestyle=":")
     limits = np.append(ratios[["lower", "upper"]].dropna(), [0.5, 2])
     ax.set(xscale="log", xlim=(max(limits.min() / 1.3, 1e-3), min(limits.max() * 1.3, 1e3)))

@@ -60,7 +60,9 @@ class GraphEstimator(SubtypeEstimator):
 
     def _fit(self, cohort: Cohort, ks: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         omics = len(cohort.omics)
-        check_memory(f"{type(self).__name__} on {len(cohort.names):,} patients", 8 * (omics + 5) * len(cohort.names) ** 2)
+        check_memory(
+            f"{type(self).__name__} on {len(cohort.names):,} patients", 8 * (omics + 5) * len(cohort.names) ** 2
+        )
         graph = self._graph(cohort)
         eigenvalues, vectors = eigenpairs(graph, max(ks) + 1)
         scores = self._score_ks(eigenvalues, np.array(ks))

@@ -23,7 +23,7 @@ from omicsub.models.layers import Dice
 from omicsub.models.resampling import Start
 from omicsub.models.runtime import choose_device, training_on
 from omicsub.models.selection import choose, training_views
-from omicsub.models.views import Projection, Space, Views, fit_projection
+from omicsub.models.views import Projection, Views, fit_projection
 from omicsub.progress import track
 
 PRESETS = ("default", "paper")
@@ -52,7 +52,6 @@ class DeepEstimator(SubtypeEstimator):
 
     _saved_tables = (*SubtypeEstimator._saved_tables, "history_")
     _paper_recipe: ClassVar[Recipe]
-    _paper_space: ClassVar[Space]
 
     def __init__(
         self,
@@ -107,12 +106,12 @@ class DeepEstimator(SubtypeEstimator):
     def _fit(self, cohort: Cohort, ks: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         omics = [omic.values for omic in cohort.omics]
         if self.preset == "default":
-            self._projection, views = fit_projection(omics, cohort.present(), "weighted")
+            self._projection, views = fit_projection(omics, cohort.present())
             weighted = views
         else:
             # Whether there are subtypes, and how many, is judged in the same way under either preset.
-            weighted = replace(fit_projection([x.copy() for x in omics], cohort.present(), "weighted")[1], features=[])
-            self._projection, views = fit_projection(omics, cohort.present(), self._paper_space)
+            weighted = replace(fit_projection([x.copy() for x in omics], cohort.present())[1], features=[])
+            self._projection, views = fit_projection(omics, cohort.present(), weighted=False)
         training, selection = training_views(views), choose(training_views(weighted), ks)
         self.k_evidence_, start = selection.evidence, selection.start
         k, device = start.memberships.shape[1], choose_device(self.device)

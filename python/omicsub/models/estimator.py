@@ -77,7 +77,7 @@ class SubtypeEstimator(ClusterMixin, BaseEstimator, ABC):
             ks = candidate_ks(k, len(cohort.names))
             fresh._scalers, fresh.preprocessing_ = preprocess(cohort, recipe, self.kinds, batch)
             fresh._record(cohort, *fresh._fit(cohort, check_distinct(ks, cohort)))
-        vars(self).update(vars(fresh))
+        self.__dict__ = fresh.__dict__
         return self
 
     def _record(self, cohort: Cohort, probabilities: np.ndarray, embedding: np.ndarray, weights: np.ndarray) -> None:

@@ -28,7 +28,9 @@ def canonical_variates(scores: list[np.ndarray], count: int) -> list[np.ndarray]
     between = joint.T @ joint * ((owner[:, None] != owner) | (len(scores) == 1))
     loadings = linalg.eigh(between)[1][:, ::-1][:, :count]
     parts = [loadings[owner == omic] for omic in range(len(scores))]
-    return [own @ (part / np.maximum(np.linalg.norm(part, axis=0), 1e-12)) for own, part in zip(scores, parts, strict=True)]
+    return [
+        own @ (part / np.maximum(np.linalg.norm(part, axis=0), 1e-12)) for own, part in zip(scores, parts, strict=True)
+    ]
 
 
 def mcca_subtypes(omics: Any, k: int) -> pd.Series:

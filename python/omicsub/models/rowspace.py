@@ -31,10 +31,10 @@ def principal_axes(values: Values, rank: int) -> tuple[np.ndarray, np.ndarray]:
 def _gram(values: Values, wide: bool) -> np.ndarray:
     """Summed in double precision over pieces, which is also what lets a sparse omic stay so."""
     if wide:
-        parts = blocks(*values.shape[::-1], GRAM_CELLS)
+        parts = blocks(values.shape[1], len(values), GRAM_CELLS)
         pieces = (values[:, c] if isinstance(values, np.ndarray) else values.columns(c)[:] for c in parts)
     else:
-        pieces = (values[rows].T for rows in blocks(*values.shape, GRAM_CELLS))
+        pieces = (values[rows].T for rows in blocks(len(values), values.shape[1], GRAM_CELLS))
     return np.asarray(sum((piece @ piece.T).astype(np.float64) for piece in pieces))
 
 

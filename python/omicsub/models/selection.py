@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.metrics import silhouette_score
 
@@ -19,8 +20,6 @@ from omicsub.models.spectral import spectrum
 from omicsub.models.structure import SIGNIFICANCE, structure_p_value
 from omicsub.models.views import Views, fit_projection
 from omicsub.progress import reporting, track
-
-import numpy as np
 
 LARGEST_TESTED_K = 8
 MOST_TRAINING_PATIENTS = 10_000
@@ -107,5 +106,5 @@ def select_k(
         ks = candidate_ks(k, len(cohort.names))
         preprocess(cohort, DEFAULT, kinds, batch)
         ks = check_distinct(ks, cohort)
-        _, views = fit_projection([omic.values for omic in cohort.omics], cohort.present(), "weighted")
+        _, views = fit_projection([omic.values for omic in cohort.omics], cohort.present())
         return choose(training_views(views), ks).evidence

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
@@ -11,10 +10,6 @@ from omicsub.data.sparse import Values, sums_of_squares
 from omicsub.models.rowspace import basis, noise_bulk, principal_axes, unit_rows
 from omicsub.models.weighting import feature_weights, omic_weights
 from omicsub.progress import track
-
-# "weighted" is the default. "whole" is the plain row space, which leaves a dense network's losses as they are;
-# "denoised" is its part above the noise.
-Space = Literal["weighted", "whole", "denoised"]
 
 DEFAULT_RANK = 32
 LARGEST_PAPER_RANK = 500
@@ -37,7 +32,9 @@ class Views:
     only_noise: bool = False  # no omic's features are more correlated than independent ones would be
 
     def subset(self, rows: np.ndarray | slice) -> Views:
-        return replace(self, scores=self.scores[:, rows], present=self.present[rows], feature_rows=self.feature_rows[rows])
+        return replace(
+            self, scores=self.scores[:, rows], present=self.present[rows], feature_rows=self.feature_rows[rows]
+        )
 
     @property
     def points(self) -> np.ndarray:
@@ -85,23 +82,24 @@ def _capture(scores: np.ndarray, values: Values) -> np.ndarray:
     return np.asarray(np.sqrt(sums_of_squares(scores, 1) / np.maximum(sums_of_squares(values, 1), 1e-30)))
 
 
-def _axes(values: Values, space: Space) -> tuple[np.ndarray, np.ndarray]:
-    left, energy = principal_axes(values, DEFAULT_RANK if space == "weighted" else LARGEST_PAPER_RANK)
-    if space == "denoised" and values.shape[1] >= FEWEST_FEATURES_FOR_NOISE:
-        rank = max(2, int((energy > noise_bulk(sums_of_squares(values, 0), len(values))[1]).sum()))
-        return left[:, :rank], energy[:rank]
-    return left, energy
+def _axes(values: Values, weighted: bool) -> tuple[np.ndarray, np.ndarray]:
+    left, energy = principal_axes(values, DEFAULT_RANK if weighted else LARGEST_PAPER_RANK)
+    if weighted or values.shape[1] < FEWEST_FEATURES_FOR_NOISE:
+        return left, energy
+    # The papers' networks are large enough to learn each patient's noise by heart, and then lose the subtypes.
+    rank = max(2, int((energy > noise_bulk(sums_of_squares(values, 0), len(values))[1]).sum()))
+    return left[:, :rank], energy[:rank]
 
 
-def fit_projection(omics: list[Values], present: np.ndarray, space: Space) -> tuple[Projection, Views]:
-    weighted = space == "weighted"
+def fit_projection(omics: list[Values], present: np.ndarray, weighted: bool = True) -> tuple[Projection, Views]:
+    """Without `weighted`, the plain row space above the noise, in which the papers' losses keep their values."""
     weights, signal = [np.ones(values.shape[1], np.float32) for values in omics], np.ones(len(omics), np.float32)
     if weighted:
         weights, signal = feature_weights(omics, present)
     bases, energies, captures = [], [], np.zeros(present.shape)
     for position, values in enumerate(track(omics, "Reducing omics")):
-        values *= weights[position]
-        left, energy = _axes(values, space)
+        values *= weights[position]  # type: ignore[operator]
+        left, energy = _axes(values, weighted)
         bases.append(basis(values, left, energy))
         energies.append(energy)
         # A training patient pulls the axes towards itself; a new one can't. Take that pull out before comparing.
@@ -117,6 +115,8 @@ def fit_projection(omics: list[Values], present: np.ndarray, space: Space) -> tu
     views = projection._project(omics, present)
     if weighted:
         views.weights = projection.omic_weights = omic_weights(views.points, present, signal)
-    projection.least_familiarity = UNFAMILIAR_MARGIN * float(np.quantile(projection._familiarity(captures, present), 0.01))
-    views.only_noise = signal.max() < FAINT_SIGNAL and sum(map(len, weights)) >= FEWEST_FEATURES_FOR_NOISE
+    projection.least_familiarity = UNFAMILIAR_MARGIN * float(
+        np.quantile(projection._familiarity(captures, present), 0.01)
+    )
+    views.only_noise = float(signal.max()) < FAINT_SIGNAL and sum(map(len, weights)) >= FEWEST_FEATURES_FOR_NOISE
     return projection, views

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from omicsub import figures
 from omicsub.data.clinical import tidy_column
 from omicsub.data.names import find_column
 from omicsub.errors import InputError
 from omicsub.evidence.hazards import hazard_ratios, treatment_response
 from omicsub.evidence.kaplan_meier import survival_curves
 from omicsub.evidence.survival import pairwise_survival
-from omicsub import figures
-from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.figures.style import p_text
+from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.study import Study
 
 MOST_FOR_PAIRS = 10
@@ -55,8 +55,9 @@ def hazards(study: Study) -> Iterator[Block]:
     model = ratios.iloc[0]
     adjusted = f"adjusted for {' and '.join(covariates)}" if covariates else "with no covariates"
     yield (
-        f"In a Cox model of {model['n']} patients, {adjusted}, the subtypes add {model['concordance_added']:.2f} to the "
-        f"concordance, for {model['concordance']:.2f} in all (likelihood-ratio p = {p_text(model['p_subtype'])})."
+        f"In a Cox model of {model['n']} patients, {adjusted}, the subtypes add {model['concordance_added']:.2f} "
+        f"to the concordance, for {model['concordance']:.2f} in all "
+        f"(likelihood-ratio p = {p_text(model['p_subtype'])})."
     )
     yield Picture("hazard_ratios", figures.plot_hazards(ratios, colours=study.colours), "Above 1, the risk is higher.")
     yield Sheet("hazard_ratios", ratios, None)

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from omicsub import figures
 from omicsub.data.kinds import DISCRETE
 from omicsub.errors import InputError
 from omicsub.evidence.biomarkers import find_biomarkers
 from omicsub.evidence.importance import omics_importance
 from omicsub.evidence.kaplan_meier import curves
 from omicsub.evidence.pathways import pathway_enrichment
-from omicsub import figures
-from omicsub.report.blocks import Block, Picture, Sheet
-from omicsub.report.clinical_sections import variable
 from omicsub.figures.features import TRACK_COLOURS
 from omicsub.figures.style import p_text
+from omicsub.report.blocks import Block, Picture, Sheet
+from omicsub.report.clinical_sections import variable
 from omicsub.report.study import FDR, MARKERS_KEPT, Study
 
 HEATMAP_ROWS = 16
@@ -50,7 +50,9 @@ def heatmaps(study: Study) -> Iterator[Block]:
     if not omics:
         raise InputError("No feature differs between patients.")
     figure = figures.plot_omics(omics, study.subtypes, _tracks(study), colours=study.colours)
-    yield Picture("omics", figure, "Each omic's strongest markers, under the clinical variables most tied to the subtypes.")
+    yield Picture(
+        "omics", figure, "Each omic's strongest markers, under the clinical variables most tied to the subtypes."
+    )
 
 
 def markers(study: Study) -> Iterator[Block]:
@@ -64,7 +66,9 @@ def markers(study: Study) -> Iterator[Block]:
     caption = f"Each subtype against the rest. The file has the {MARKERS_KEPT:,} strongest of each subtype and omic."
     columns_shown = ["subtype", "omic", "feature", "effect_size", "auc", "p_adjusted"]
     yield Sheet("markers", study.markers, caption, columns_shown, preview)
-    study.methods.append("Markers were ranked by Wilcoxon's test, or Fisher's for mutations, one subtype against the rest.")
+    study.methods.append(
+        "Markers were ranked by Wilcoxon's test, or Fisher's for mutations, one subtype against the rest."
+    )
 
 
 def mutations(study: Study) -> Iterator[Block]:
@@ -82,7 +86,9 @@ def mutations(study: Study) -> Iterator[Block]:
 
 
 def biomarkers(study: Study) -> Iterator[Block]:
-    table = find_biomarkers(study.labels, study.omics, study.clinical, kinds=study.kinds, seed=study.seed, **study.endpoint)
+    table = find_biomarkers(
+        study.labels, study.omics, study.clinical, kinds=study.kinds, seed=study.seed, **study.endpoint
+    )
     yield (
         f"{table['biomarker'].sum()} of the {len(table)} features that best tell the subtypes apart also predict "
         f"survival in the patients who were held out, at a false discovery rate of {FDR:.0%}."
@@ -123,5 +129,7 @@ def pathways(study: Study) -> Iterator[Block]:
         raise InputError("No gene set holds any significant marker.")
     yield Picture("pathways", figures.plot_pathways(hits, colours=study.colours), "The gene sets richest in markers.")
     columns = ["subtype", "direction", "pathway", "overlap", "size", "fold_enrichment", "p_adjusted"]
-    yield Sheet("pathways", table, f"Over-representation among the markers of {table['omic'][0]}.", columns, hits.head(15))
+    yield Sheet(
+        "pathways", table, f"Over-representation among the markers of {table['omic'][0]}.", columns, hits.head(15)
+    )
     study.methods.append("Gene sets were tested by the hypergeometric test, against the measured genes.")

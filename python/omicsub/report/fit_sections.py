@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from omicsub import figures
 from omicsub.data.clinical import tidy_column
 from omicsub.data.cohort import align
 from omicsub.data.names import patient_keys
 from omicsub.errors import InputError
 from omicsub.evidence.comparison import compare_subtypes
 from omicsub.models.selection import select_k
-from omicsub import figures
 from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.geometry import consensus_table, project
 from omicsub.report.study import Study
@@ -53,7 +53,9 @@ def number_of_subtypes(study: Study) -> Iterator[Block]:
 
 def consensus(study: Study) -> Iterator[Block]:
     figure = figures.plot_consensus(consensus_table(study.record), colours=study.colours)
-    yield Picture("consensus", figure, "Dark squares are groups that the fit is sure of. At most 400 patients are shown.")
+    yield Picture(
+        "consensus", figure, "Dark squares are groups that the fit is sure of. At most 400 patients are shown."
+    )
 
 
 def latent(study: Study) -> Iterator[Block]:
@@ -84,7 +86,9 @@ def agreement(study: Study) -> Iterator[Block]:
             else:
                 yield f"{method.upper()} could not be run: {outcome['note']}"
     elif known is None:
-        raise InputError(f"No known labels were given, and SNF and NEMO need omics of up to {MOST_FOR_BASELINES} patients.")
+        raise InputError(
+            f"No known labels were given, and SNF and NEMO need omics of up to {MOST_FOR_BASELINES} patients."
+        )
     columns = ["labeling", "n", "sizes", "p_value", "n_associated", "ari_known"]
     clinical = study.given_clinical
     if clinical is not None and isinstance(study.known, str):

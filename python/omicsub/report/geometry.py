@@ -39,7 +39,7 @@ def latent_space(record: Record, omics: Any = None) -> pd.DataFrame:
     else:
         cohort = align(omics)
         preprocess(cohort, DEFAULT)
-        _, views = fit_projection([omic.values for omic in cohort.omics], cohort.present(), "weighted")
+        _, views = fit_projection([omic.values for omic in cohort.omics], cohort.present())
         space = pd.DataFrame(joint_points(views.scores, views.weights), cohort.patients)
     if len(shared := ordered(record).index.intersection(space.index, sort=False)) < 3:
         raise InputError("The subtypes and the omics have too few patients in common.")

@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 
 from omicsub.data.clinical import by_patient
-from omicsub.data.names import require_columns
 from omicsub.data.containers import as_tables
 from omicsub.data.formats.gmt import as_gene_sets
+from omicsub.data.names import require_columns
 from omicsub.data.write import write_csv
 from omicsub.errors import InputError, OmicsubWarning, collecting, require_whole
 from omicsub.evidence.subjects import Subjects
@@ -90,7 +90,13 @@ def subtype_report(
     """
     page = Path(path).expanduser()
     refuse_existing([page], overwrite)
-    options = {"covariates": covariates, "known": known, "treatment": treatment, "gene_sets": gene_sets, "regions": regions}
+    options = {
+        "covariates": covariates,
+        "known": known,
+        "treatment": treatment,
+        "gene_sets": gene_sets,
+        "regions": regions,
+    }
     study = prepare(subtypes, omics, clinical, time=time, event=event, time_unit=time_unit, seed=seed, **options)
     assets = f"{page.stem}_files"
     with staging(page.parent, overwrite, [f"{assets}/{name}" for name in REPORT_FILES]) as scratch:
@@ -122,7 +128,19 @@ def prepare(
     tables = None if omics is None else as_tables(omics)
     sets = None if gene_sets is None else as_gene_sets(gene_sets)
     endpoint = {"time": time, "event": event}
-    return Study(record, tables, table, endpoint, time_unit, names, known, treatment, sets, regions, require_whole("The seed", seed, 0))
+    return Study(
+        record,
+        tables,
+        table,
+        endpoint,
+        time_unit,
+        names,
+        known,
+        treatment,
+        sets,
+        regions,
+        require_whole("The seed", seed, 0),
+    )
 
 
 def write_report(study: Study, page: Path, assets: Path) -> None:

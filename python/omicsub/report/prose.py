@@ -30,9 +30,12 @@ def _and(words: list[str]) -> str:
 
 def answer(study: Study) -> list[str]:
     fit, sizes = study.record.overview().iloc[0], study.record.sizes()
-    lines = [f"The {len(study.subtypes):,} patients are divided into {len(sizes)} subtypes, of {_and([f'{n:,}' for n in sizes['n']])} patients."]
+    counts = _and([f"{n:,}" for n in sizes["n"]])
+    lines = [f"The {len(study.subtypes):,} patients are divided into {len(sizes)} subtypes, of {counts} patients."]
     if not fit.get("has_structure", True):
-        lines.insert(0, "No structure was found: the patients look like one population, so these subtypes are arbitrary cuts.")
+        lines.insert(
+            0, "No structure was found: the patients look like one population, so these subtypes are arbitrary cuts."
+        )
     if "stability" in fit:
         grade = "stable" if fit["stability"] >= 0.8 else "moderately stable" if fit["stability"] >= 0.6 else "unstable"
         sure = (study.record.assignments["confidence"] >= SURE).mean()
@@ -48,7 +51,9 @@ def answer(study: Study) -> list[str]:
         lines.append(f"Survival was not compared. {reason}")
     with suppress(InputError):
         if tied := [str(name) for name in study.associations.query("p_adjusted <= @FDR")["variable"]]:
-            lines.append(f"The subtypes also differ in {_and(tied[:6] + ([f'{len(tied) - 6} more'] if tied[6:] else []))}.")
+            lines.append(
+                f"The subtypes also differ in {_and(tied[:6] + ([f'{len(tied) - 6} more'] if tied[6:] else []))}."
+            )
     return lines
 
 
@@ -95,12 +100,16 @@ def methods(study: Study) -> str:
         f"{row['omic']} ({row['features_used']:,} features in {row['patients']:,} patients; {row['steps']})"
         for row in record.tables["preprocessing"].to_dict("records")
     ]
-    settings = f" ({record.params['preset']} preset, seed {record.params['random_state']})" if "preset" in record.params else ""
+    settings = (
+        f" ({record.params['preset']} preset, seed {record.params['random_state']})"
+        if "preset" in record.params
+        else ""
+    )
     number = "chosen from the omics" if record.params["n_clusters"] is None else "set beforehand"
     opening = (
-        f"{len(study.subtypes):,} patients were clustered with {NAMES[record.method]}{settings} in omicsub {__version__}, "
-        f"from {_and(steps)}. The number of subtypes, {len(study.colours)}, was {number}. No clinical outcome or label "
-        "was used in clustering."
+        f"{len(study.subtypes):,} patients were clustered with {NAMES[record.method]}{settings} in omicsub "
+        f"{__version__}, from {_and(steps)}. The number of subtypes, {len(study.colours)}, was {number}. No clinical "
+        "outcome or label was used in clustering."
     )
     return " ".join([opening, *study.methods])
 

@@ -19,8 +19,8 @@ from omicsub.evidence.measurements import Measured, measure
 from omicsub.evidence.subjects import Subjects, followed
 from omicsub.evidence.survival import survival_test
 from omicsub.models.record import Record
-from omicsub.report.geometry import latent_space, ordered
 from omicsub.palette import Colours, subtype_colours
+from omicsub.report.geometry import latent_space, ordered
 
 FDR = 0.05
 MARKERS_KEPT = 1000
@@ -130,7 +130,9 @@ class Study:
     @cached_property
     def markers(self) -> pd.DataFrame:
         subjects, measured = self._measured
-        tables = [omic_markers(omic, subjects).groupby("subtype", observed=True).head(MARKERS_KEPT) for omic in measured]
+        tables = [
+            omic_markers(omic, subjects).groupby("subtype", observed=True).head(MARKERS_KEPT) for omic in measured
+        ]
         return pd.concat(tables, ignore_index=True).dropna(subset="p_value").sort_values("p_value", kind="stable")
 
     def values(self, omic: str, features: Any) -> pd.DataFrame:

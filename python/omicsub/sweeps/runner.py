@@ -10,6 +10,7 @@ from typing import Any
 
 import joblib
 import numpy as np
+from joblib.externals.loky import get_reusable_executor
 from scipy import sparse
 
 from omicsub import __version__
@@ -30,6 +31,8 @@ def _paired(task: Task, tables: dict[str, Table]) -> tuple[Task, Outcome]:
 def _locally(tasks: list[Task], cohorts: Cohorts, n_jobs: int) -> Iterator[tuple[Task, Outcome]]:
     with joblib.Parallel(n_jobs, return_as="generator_unordered") as parallel:
         yield from parallel(joblib.delayed(_paired)(task, cohorts[task.cohort]) for task in tasks)
+    if n_jobs != 1:
+        get_reusable_executor(reuse=True).terminate()  # R never runs Python's exit handlers, which would do this
 
 
 def _on_cluster(tasks: list[Task], cohorts: Cohorts, scheduler: str) -> Iterator[tuple[Task, Outcome]]:

@@ -18,7 +18,8 @@ HEAD_LINES = 300
 FEWEST_HEAD_LINES = 12
 HEAD_CHARACTERS = 2**21
 LONGEST_LINE = 2**28
-_FRACTION = re.compile(r"[-+]?\d*[.,]\d+(e[-+]?\d+)?", re.IGNORECASE)
+GCT_VERSIONS = ("#1.2", "#1.3")
+_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.IGNORECASE)
 
 
 @dataclass
@@ -124,21 +125,28 @@ def _regularity(lines: list[str], separator: str) -> float:
 
 
 def _header_position(rows: list[list[str]], width: int) -> int:
+    if rows[0][0] in GCT_VERSIONS and len(rows) > 2:
+        return 2
     used = max(sum(map(bool, row)) for row in rows if len(row) >= width - 1 and not row[0].startswith("#"))
     for position, row in enumerate(rows):
-        filled = sum(map(bool, row))
-        if row and not row[0].startswith("#") and len(row) >= min(width, used) - 1 and filled >= 0.75 * (used - 1):
-            if filled == 1 and len(row) != 1 and row[0]:
-                continue
-            if sum(bool(_FRACTION.fullmatch(cell)) for cell in row) <= filled / 2 or _are_numbered_names(row):
-                return position
-            if position and len(rows[position - 1]) >= width - 1 and rows[position - 1][0].startswith("#"):
-                rows[position - 1][0] = rows[position - 1][0].lstrip("# ")
-                return position - 1
-            break
+        filled = [cell for cell in row if cell]
+        is_title = len(filled) < 0.75 * (used - 1) or (len(row) > 1 and filled == row[:1])
+        if is_title or len(row) < min(width, used) - 1 or row[0].startswith("#"):
+            continue
+        numbers = [cell for cell in row[1:] if _NUMBER.fullmatch(cell)]
+        if 2 * len(numbers) <= len(row[1:]) or _are_numbered_names(row):
+            return position
+        above = rows[position - 1]
+        if position and len(above) == len(row) and above[0].startswith("#"):
+            above[0] = above[0].lstrip("# ")
+            return position - 1
+        if len(set(row)) == len(row) and all(cell.isdecimal() for cell in numbers):
+            return position
+        break
     raise InputError("it has no header row that names its columns.")
 
 
 def _are_numbered_names(row: list[str]) -> bool:
     """Names such as 1.1, 1.2 and 2.1 are numbers too, but come after a corner that is blank or a word."""
-    return len(set(row)) == len(row) and bool(re.fullmatch(r"|id|gene|feature|sample|patient", row[0], re.IGNORECASE))
+    corner = r"|(gene|feature|sample|patient|probe|hugo)?[ _.]?(id|name|symbol)?"
+    return len(set(row)) == len(row) and bool(re.fullmatch(corner, row[0], re.IGNORECASE))

@@ -34,7 +34,9 @@ def read_maf(layout: Layout) -> pd.DataFrame:
     if not set(FIELDS) <= set(names):
         raise InputError("a MAF needs the columns Tumor_Sample_Barcode, Hugo_Symbol and Variant_Classification.")
     positions = [names.index(field) for field in FIELDS]
-    variants = pd.DataFrame([[row[p] for p in positions] for row in layout.rows()], columns=["sample", "gene", "effect"])
+    variants = pd.DataFrame(
+        [[row[p] for p in positions] for row in layout.rows()], columns=["sample", "gene", "effect"]
+    )
     changes_protein = variants["effect"].map(plain_name).isin([plain_name(effect) for effect in NON_SILENT])
     hits = variants[changes_protein & ~variants["gene"].isin(["", "Unknown"])]
     if hits.empty:

@@ -3,13 +3,42 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from omicsub.errors import InputError, require_choice
 
-_MISSING_WORDS = ("", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "#n/a", "#na", "-", "--", "'--", "\u2013", ".", "?")
-_MISSING_NOTES = ("not available", "not applicable", "not evaluated", "not reported", "unknown", "discrepancy", "pending")
-MISSING = frozenset((*_MISSING_WORDS, *(f"[{note}]" for note in _MISSING_NOTES), "not reported", "missing"))
+_MISSING_WORDS = (
+    "",
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "-nan",
+    "null",
+    "<na>",
+    "#n/a",
+    "#na",
+    "-",
+    "--",
+    "'--",
+    "\u2013",
+    ".",
+    "?",
+)
+_MISSING_NOTES = (
+    "not available",
+    "not applicable",
+    "not evaluated",
+    "not reported",
+    "unknown",
+    "discrepancy",
+    "pending",
+)
+_SHEET_ERRORS = ("#div/0!", "#value!", "#num!", "#ref!", "#null!")
+MISSING = frozenset(
+    (*_MISSING_WORDS, *_SHEET_ERRORS, *(f"[{note}]" for note in _MISSING_NOTES), "not reported", "missing")
+)
 # In a column of numbers these mean that there is none, though in a column of text they can be a category.
 MISSING_NUMBER = MISSING | {*_MISSING_NOTES, "none", "nd", "n.d."}
 _TRUTH = {"true": 1.0, "false": 0.0}
@@ -20,9 +49,14 @@ _GROUPED = {
 }
 
 
+def folded(text: str) -> str:
+    """Text without the differences of case, width and invisible characters."""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("\0", "").lower().split())
+
+
 def parse_number(cell: str, decimal: str) -> float | None:
     """NaN for a missing value, and None for text."""
-    text = cell.strip().lower().replace("\u2212", "-")
+    text = folded(cell).replace("\u2212", "-")
     if text in MISSING_NUMBER:
         return float("nan")
     if _GROUPED[decimal].fullmatch(text):
@@ -38,16 +72,20 @@ def decimal_mark(cells: Iterable[str], separator: str, given: str | None) -> str
     if given is not None:
         require_choice("decimal", given, (".", ","))
         return given
-    evidence, doubtful = {".": 0, ",": 0}, ""
+    evidence, doubtful, small_integers = {".": 0, ",": 0}, [], 0
     for cell in cells:
         if "." in cell or "," in cell:
             readings = [mark for mark in evidence if parse_number(cell, mark) is not None]
             if len(readings) == 1:
                 evidence[readings[0]] += 1
-            elif readings and cell.lower() not in MISSING and ("," in cell or separator == ";"):
-                doubtful = cell
+            elif readings and cell.lower() not in MISSING:
+                doubtful.append(cell)
             if max(evidence.values()) >= 100:
                 break
-    if doubtful and not any(evidence.values()):
-        raise InputError(f"{doubtful!r} could be thousands or a fraction: set `decimal` to '.' or ','.")
+        else:
+            small_integers += len(cell) <= 3 and cell.isdecimal()
+    # 7.250 among its like is a fraction to three places; among counts such as 12 and 980, it may be thousands.
+    suspect = doubtful and ("," in doubtful[0] or separator == ";" or small_integers > len(doubtful) / 4)
+    if suspect and not any(evidence.values()):
+        raise InputError(f"{doubtful[0]!r} could be thousands or a fraction: set `decimal` to '.' or ','.")
     return max(evidence, key=evidence.__getitem__)

@@ -21,4 +21,10 @@ def read_parquet(path: Path) -> pd.DataFrame:
         table = file.read().to_pandas()
     if isinstance(table.index, pd.RangeIndex) and table.index.name is None:
         return table
-    return pd.concat([table.index.to_frame(index=False).set_axis([name or "" for name in table.index.names], axis=1), table.reset_index(drop=True)], axis=1)
+    return pd.concat(
+        [
+            table.index.to_frame(index=False).set_axis([name or "" for name in table.index.names], axis=1),
+            table.reset_index(drop=True),
+        ],
+        axis=1,
+    )

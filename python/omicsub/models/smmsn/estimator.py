@@ -74,7 +74,6 @@ class SMMSN(DeepEstimator):
 
     method = "smmsn"
     _paper_recipe = SMMSN_PAPER
-    _paper_space = "whole"
 
     def _train(self, views: Views, start: Start, dice: Dice, firm: bool) -> tuple[Trained, pd.DataFrame]:
         settings = PRESETS[self.preset].firm() if firm else PRESETS[self.preset]

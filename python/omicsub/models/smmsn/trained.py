@@ -18,8 +18,6 @@ from omicsub.models.smmsn.network import Network, omic_shares
 from omicsub.models.views import Views
 
 
-
-
 @dataclass
 class TrainedSMMSN:
     network: Network

@@ -11,7 +11,9 @@ from omicsub.models.views import Views
 from omicsub.models.wgme.network import Batch, Network
 
 PIXELS_PER_PASS = 2**22
-MOST_CACHED_PIXELS = 2**27  # half a gigabyte, or half of a GPU's free memory; past that, each batch is laid out when it is needed
+MOST_CACHED_PIXELS = (
+    2**27
+)  # half a gigabyte, or half of a GPU's free memory; past that, each batch is laid out when it is needed
 
 
 class Batches:
@@ -24,7 +26,9 @@ class Batches:
         self.cached = None
         room = torch.cuda.mem_get_info(device)[0] // 8 if device.type == "cuda" else MOST_CACHED_PIXELS
         if cache and self.layout and len(self) * self.layout.tokens * self.layout.patch <= room:
-            self.cached = torch.empty(len(self), self.layout.tokens, self.layout.patch, dtype=torch.float32, device=device)
+            self.cached = torch.empty(
+                len(self), self.layout.tokens, self.layout.patch, dtype=torch.float32, device=device
+            )
             for rows in blocks(len(self), self.cached[0].numel(), PIXELS_PER_PASS):
                 self.cached[rows] = self.layout.patches(views, np.arange(rows.start, rows.stop))
 

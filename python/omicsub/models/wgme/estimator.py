@@ -45,8 +45,6 @@ class SubtypeWGME(DeepEstimator):
 
     method = "wgme"
     _paper_recipe = WGME_PAPER
-    # With more latent dimensions than patients, the network would learn each patient's noise by heart.
-    _paper_space = "denoised"
 
     def __init__(
         self,

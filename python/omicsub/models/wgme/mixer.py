@@ -49,7 +49,7 @@ class Mixing(nn.Module):
         patients = tokens.shape[1]
         kept = noise.dice.permutation(patients)[: max(1, round((1 - noise.skip_rate) * patients))]
         change = self._change(tokens.index_select(1, kept), noise)
-        return tokens.index_add(1, kept, change, alpha=patients / len(kept))
+        return tokens.index_add(1, kept, change.to(tokens.dtype), alpha=patients / len(kept))
 
 
 class Mixer(nn.Module):
@@ -66,7 +66,7 @@ class Mixer(nn.Module):
         embedded = self.embedding(patches.flatten(0, 1).unsqueeze(0))
         tokens = embedded.view(*patches.shape[:2], self.restarts, -1).permute(2, 0, 1, 3).contiguous()
         if visible is not None:
-            tokens = tokens * visible.unsqueeze(3)
+            tokens = tokens * visible.unsqueeze(3).to(tokens.dtype)
         for half in self.halves:
             tokens = half(tokens, noise)
         return functional.layer_norm(tokens, tokens.shape[-1:]).mean(dim=2)

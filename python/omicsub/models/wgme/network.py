@@ -29,7 +29,9 @@ class Network(nn.Module):
         restarts, omics = sizes.restarts, len(widths)
         share = -(-sizes.channels // omics) if sizes.square_patches else sizes.channels
         self.omic_encoders = Dense(restarts * omics, (inputs, sizes.hidden, share), dice)
-        self.omic_decoders = Dense(restarts * omics, (sizes.latent, max(sizes.hidden // 4, 16), sizes.hidden, inputs), dice)
+        self.omic_decoders = Dense(
+            restarts * omics, (sizes.latent, max(sizes.hidden // 4, 16), sizes.hidden, inputs), dice
+        )
         self.mixer = Mixer(sizes, self.layout, dice) if sizes.whole_encoder == "mixer" else None
         self.dense = Linear(restarts, omics * inputs, sizes.channels, dice) if sizes.whole_encoder == "dense" else None
         self.whole_decoder = None
@@ -44,7 +46,7 @@ class Network(nn.Module):
         self.register_buffer("owners", torch.tensor(self.layout.owners()), persistent=False)
 
     def encode(self, batch: Batch, shares: Tensor, noise: Noise | None = None) -> tuple[Tensor, Tensor]:
-        """The mean and log-variance of Z. `shares` (restarts by patients by omics) is 0 for an omic that is not seen."""
+        """The mean and log-variance of Z. `shares` (restarts by patients by omics) is 0 for an unseen omic."""
         restarts, omics = self.sizes.restarts, len(self.widths)
         dice, rate = (noise.dice, noise.dense_dropout) if noise else (None, 0.0)
         each = self.omic_encoders(batch.points.repeat(restarts, 1, 1), dice, rate).unflatten(0, (restarts, omics))
@@ -76,7 +78,9 @@ class Network(nn.Module):
         if self.whole_decoder:
             whole = self.whole_decoder(latent).unflatten(2, (omics, -1)).transpose(1, 2)
             pixels = self.layout.tokens * self.layout.patch
-            losses["whole"] = sum(error * (width / pixels) for error, width in zip(errors(whole), self.widths, strict=True))
+            losses["whole"] = sum(
+                error * (width / pixels) for error, width in zip(errors(whole), self.widths, strict=True)
+            )
         return losses
 
 

@@ -44,7 +44,9 @@ class Settings:
 
 PRESETS = {
     "default": Settings(
-        Architecture(restarts=4, latent=12, hidden=48, channels=24, mixer_blocks=2, mixer_hidden=24, square_patches=False),
+        Architecture(
+            restarts=4, latent=12, hidden=48, channels=24, mixer_blocks=2, mixer_hidden=24, square_patches=False
+        ),
         discriminator=(32, 32, 16),
         learning_rate=1e-2,
         most_steps=100,

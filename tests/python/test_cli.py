@@ -1,0 +1,75 @@
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from omicsub import NEMO, SMMSN
+from omicsub.cli import main
+
+
+@pytest.fixture
+def files(cohort, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cohort[0]["omic1"].T.to_csv("a.tsv", sep="\t")
+    cohort[0]["omic2"].to_csv("b.csv")
+    cohort[1].assign(site=["x", "y"] * 30).to_csv("c.csv")
+    return ["--omic", "omic1=a.tsv", "--omic", "omic2=b.csv"]
+
+
+def test_run_gives_pythons_result_and_predict_repeats_it(files, cohort):
+    options = ["--clinical", "c.csv", "--batch", "site", "-k", "3", "--seed", "4", "--no-report"]
+    assert main(["run", *files, *options]) == 0
+    expected = SMMSN(3, random_state=4).fit(cohort[0], batch=pd.Series(["x", "y"] * 30, cohort[1].index)).assignments_
+    pd.testing.assert_frame_equal(pd.read_csv("results/subtypes.csv", index_col=0), expected, check_index_type=False)
+    assert main(["predict", "--model", "results/model.omicsub", *files]) == 0
+    assert pd.read_csv("results/predictions.csv")["subtype"].tolist() == expected["subtype"].tolist()
+
+
+def test_results_are_replaced_only_when_asked_and_then_wholly(files, write, capsys):
+    old, stale, own = (write("old", f"results/{name}") for name in ("subtypes.csv", "survival_test.csv", "notes.txt"))
+    run = ["run", *files, "--method", "nemo", "--no-report"]
+    assert main(run) == 2
+    assert "set --overwrite" in capsys.readouterr().err
+    assert old.read_text() == "old"
+    assert main([*run, "--overwrite"]) == 0
+    assert (old.read_text()[:6], stale.exists(), own.exists()) == ("sample", False, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["-k", "1"], "at least 2, not 1"),
+        (["--omic", "x=absent.csv"], "no file at 'absent.csv'"),
+        (["--omic", "omic1=b.csv"], "names 'omic1' twice"),
+        (["--method", "snf", "--preset", "paper"], "SNF has no setting 'preset'"),
+        (["--clinical", "c.csv", "--time", "days"], "no column 'days'"),
+        (["--batch", "site"], "no clinical table was given"),
+        (["--out", "c.csv/results"], "Can't write to"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_nothing(options, message, files, tmp_path, capsys):
+    assert main(["run", *files, *options]) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.tsv", "b.csv", "c.csv"]
+
+
+def test_the_commands_that_write_one_table(files, cohort):
+    assert main(["select-k", *files]) == 0
+    assert pd.read_csv("results/select_k.csv").query("chosen")["k"].item() == 3
+    assert main(["benchmark", *files, "-k", "3", "--methods", "snf", "--clinical", "c.csv", "--known", "subtype"]) == 0
+    assert pd.read_csv("results/benchmark.csv")["ari_known"][0] == 1
+    assert main(["sweep", *files, "-k", "2", "3", "--methods", "nemo"]) == 0
+    assert (
+        pd.read_csv("results/sweep.csv").query("k == 3")["subtype"].tolist() == NEMO(3).fit(cohort[0]).labels_.tolist()
+    )
+
+
+def test_help_imports_nothing_heavy_and_evidence_never_torch():
+    code = (
+        "import sys, omicsub.cli; assert not {'numpy', 'pandas'} & set(sys.modules);"
+        "import omicsub; omicsub.NEMO, omicsub.find_biomarkers, omicsub.subtype_report;"
+        "assert 'torch' not in sys.modules"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,0 +1,60 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from omicsub import InputError, read_clinical
+from omicsub.data.clinical import tidy_column
+from omicsub.data.outcomes import outcomes
+from omicsub.data.write import write_csv
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "sample,time,event\n007,730.5,1\nNA,1461,0\n1e5,,\n",
+        "Follow-up\n\nAge;Patient ID;Time;Status\n1;007;730,5;Dead\n2;NA;1461;alive\n3;1e5;n/a;unknown\n"
+        "x;Total;2191,5;\n",
+        "#Patient\tStatus\tMonths\n#1\t1\t1\nPATIENT_ID\tOS_STATUS\tOS_MONTHS\n"
+        "007\t1:DECEASED\t24\nNA\t0:LIVING\t48\n1e5\t\t[Not Available]\n",
+        "sample\tOS\tOS.time\n007\t1\t730.5\nNA\t0\t1461\n1e5\t\t\n",
+        "id,OS,status\n007,730.5,2\nNA,1461,1\n1e5,NA,NA\n",
+        "case_id\tcase_submitter_id\tvital_status\tdays_to_death\tdays_to_last_follow_up\n"
+        "u1\t007\tDead\t730.5\t100\nu2\tNA\tAlive\t'--\t1461\nu3\t1e5\tNot Reported\t'--\t'--\n",
+    ],
+    ids=["clean", "typed", "cBioPortal", "Xena", "R's coding", "GDC"],
+)
+def test_survival_is_found_in_each_sources_table(content, write):
+    clinical = read_clinical(write(content))
+    assert clinical.index.tolist() == ["007", "NA", "1e5"]
+    np.testing.assert_array_equal(clinical[["time", "event"]], [[730.5, 1], [1461, 0], [np.nan, np.nan]])
+
+
+def test_the_dead_without_a_date_of_death_have_no_time():
+    gdc = pd.DataFrame({"vital_status": ["Dead"], "days_to_death": [np.nan], "days_to_last_follow_up": [90]})
+    assert np.isnan(outcomes(gdc)["time"].item())
+
+
+def test_text_columns_keep_their_meaning(write):
+    clinical = read_clinical(write('sample,therapy,code,note\na,none,01,"two\nlines"\nb,None.,02,[Unknown]\n'))
+    assert clinical["code"].tolist() == ["01", "02"]
+    assert clinical["note"].fillna("?").tolist() == ["two\nlines", "?"]
+    assert tidy_column(clinical["therapy"]).tolist() == ["None.", "None."]
+
+
+def test_ragged_tables_and_unknown_columns_are_named(write):
+    with pytest.raises(InputError, match=r"line 3 \('b'\) has 2 cells"):
+        read_clinical(write("sample,time,event\na,1,1\nb,2\nc,3,0\n"))
+    with pytest.raises(InputError, match="no column 'who'"):
+        read_clinical(write("sample,time\na,1\n"), sample="who")
+
+
+def test_formulas_stay_text_and_still_join_back(tmp_path):
+    names = ["=1+1", "+a", "-b", "@c", "'=d", "'plain"]
+    write_csv(pd.DataFrame({"=x": -1.5, "kind": names}, pd.Index(names, name="sample")), tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().splitlines()[:3] == [
+        "sample,'=x,kind",
+        "'=1+1,-1.5,'=1+1",
+        "'+a,-1.5,'+a",
+    ]
+    back = read_clinical(tmp_path / "out.csv")
+    assert back.index.tolist() == back["kind"].tolist() == names

@@ -1,0 +1,120 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.neighbors import KNeighborsClassifier
+
+import omicsub
+from omicsub import InputError, OmicsubWarning, find_biomarkers
+from omicsub.evidence.biomarkers import split_high
+
+QUICK = ExtraTreesClassifier(20)
+
+
+@pytest.fixture(scope="module")
+def planted():
+    """The first ten genes, and the mutation, mark subtype 2, which dies sooner."""
+    rng = np.random.default_rng(0)
+    names = pd.Index([f"patient{i}" for i in range(120)])
+    labels = pd.Series(np.arange(120) % 2 + 1, names)
+    rna = pd.DataFrame(rng.normal(size=(120, 200)).round(1), names).add_prefix("G")
+    rna.iloc[:, :10] += 3.0 * (labels.to_numpy()[:, None] - 1)
+    mutation = pd.DataFrame(rng.random((120, 20)) < 0.1, names).add_prefix("M").astype(float)
+    mutation["M0"] = 1.0 * ((labels == 2) & (rng.random(120) < 0.8))
+    clinical = pd.DataFrame({"time": rng.exponential(np.where(labels == 2, 1, 8)), "event": 1}, names)
+    return labels, {"rna": rna.mask(rng.random(rna.shape) < 0.02), "mutation": mutation[5:]}, clinical
+
+
+def test_markers_agree_with_scipy(planted):
+    labels, omics, _ = planted
+    markers = omicsub.subtype_markers(labels, omics).query("subtype == 2").set_index("feature")
+    for gene, values in omics["rna"].iloc[:, 5:15].items():
+        own, rest = values[labels == 2].dropna(), values[labels == 1].dropna()
+        test = stats.mannwhitneyu(own.astype(np.float32), rest.astype(np.float32), method="asymptotic")
+        expected = [test.pvalue, test.statistic / len(own) / len(rest), own.mean() - rest.mean()]
+        np.testing.assert_allclose(
+            markers.loc[gene, ["p_value", "auc", "effect_size"]].astype(float), expected, rtol=1e-4
+        )
+    for gene, values in omics["mutation"].items():
+        assert markers.loc[gene, "p_value"] == pytest.approx(stats.fisher_exact(pd.crosstab(values, labels)).pvalue)
+    assert set(markers.index[markers["p_adjusted"] < 0.001]) == {"M0", *(f"G{i}" for i in range(10))}
+
+
+def test_planted_biomarkers_are_found(planted):
+    table = find_biomarkers(*planted, repeats=3)
+    found = table[table["biomarker"]].set_index("feature")
+    assert len(table) == 50
+    true = found.index.isin(["M0", *(f"G{i}" for i in range(10))])
+    assert true.sum() >= 9
+    assert (~true).sum() <= 2
+    assert found.loc["G0", "hazard_ratio"] > 2
+    assert found.loc["G0", "frequency"] == 1
+    assert found.loc["M0", "threshold"] == 1
+    assert (table["n_high"] + table["n_low"]).max() == 48
+
+
+def test_shuffled_survival_gives_no_biomarkers(planted):
+    labels, omics, clinical = planted
+    shuffles = [clinical.sample(frac=1, random_state=seed).set_axis(clinical.index) for seed in range(10)]
+    runs = [find_biomarkers(labels, omics, shuffled, top=20, repeats=1, classifier=QUICK) for shuffled in shuffles]
+    assert sum(run["biomarker"].any() for run in runs) <= 1
+
+
+@pytest.mark.parametrize(
+    ("values", "high"), [([0, 0, 0, 1], 1), ([0, 1, 1, 1], 3), ([-1, 0, 0, 0, 1, 2], 2), ([1, 2, 3, 4], 2)]
+)
+def test_ties_at_the_median_stay_together(values, high):
+    assert split_high(pd.Series(values)).sum() == high
+
+
+def test_a_classifier_needs_importances(planted):
+    with pytest.raises(InputError, match="KNeighborsClassifier lacks"):
+        find_biomarkers(*planted, classifier=KNeighborsClassifier())
+
+
+def test_importance_goes_to_the_omic_and_region_with_the_signal(planted):
+    labels, omics, _ = planted
+    elements = ["gc19_pc.promCore"] * 10 + [
+        "gc19_pc.cds",
+        "gc19_pc.ss",
+        "gc19_pc.5utr",
+        "gc19_pc.3utr",
+        "lncrna.ncrna",
+    ] * 37
+    named = omics["rna"].set_axis(
+        [f"{e}::gencode::G{i}::x" for i, e in enumerate(elements + ["enhancers"] * 5)], axis=1
+    )
+    omics = omics | {"rna": named}
+    by_omic = omicsub.omics_importance(labels, omics)
+    assert by_omic["importance"].sum() == pytest.approx(1)
+    assert by_omic.loc[0, ["omic", "features"]].tolist() == ["rna", 200]
+    regions = omicsub.omics_importance(labels, omics, by="region").query("omic == 'rna'").set_index("region")
+    assert regions["features"].to_dict() == {
+        "core promoter": 10,
+        "CDS": 74,
+        "5' UTR": 37,
+        "3' UTR": 37,
+        "ncRNA": 37,
+        "enhancer": 5,
+    }
+    assert regions.loc["core promoter", "share"] > 0.7
+    with pytest.warns(OmicsubWarning, match="No feature of 'mutation'"):
+        assert omicsub.keep_features(omics, "coding")["rna"].shape == (120, 74)
+    own = omicsub.keep_features({"m": omics["mutation"]}, "noncoding", {"M0": "CDS", "M1": "intron"})
+    assert own["m"].columns.tolist() == ["M1"]
+
+
+def test_pathways_are_tested_against_the_measured_genes(planted, write):
+    labels, omics, _ = planted
+    marked, other = [f"g{i}" for i in range(2, 14)], [f"G{i}" for i in range(50, 70)]
+    gmt = write("\r\n".join(["\t".join(["marked", "", *marked, "UNMEASURED"]), "\t".join(["other", "na", *other]), ""]))
+    table = omicsub.pathway_enrichment(labels, omics, gmt, top=10)
+    best = table.query("subtype == 2").iloc[0]
+    assert best[["omic", "direction", "pathway", "size", "overlap"]].tolist() == ["rna", "up", "marked", 12, 8]
+    assert best["p_value"] == pytest.approx(stats.fisher_exact([[8, 4], [2, 186]], alternative="greater").pvalue)
+    pd.testing.assert_frame_equal(
+        omicsub.pathway_enrichment(labels, omics, {"marked": marked, "other": other}, top=10), table
+    )
+    with pytest.raises(InputError, match="No gene set has 5 of the genes"):
+        omicsub.pathway_enrichment(labels, omics, {"entrez": ["7157"]})

@@ -1,0 +1,61 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from omicsub import SMMSN, InputError, OmicsubWarning, simulate_cohort
+
+
+def test_training_patients_keep_their_subtypes(fitted, cohort):
+    assigned = fitted.assign(cohort[0])
+    pd.testing.assert_frame_equal(assigned.drop(columns="outlier"), fitted.assignments_, atol=1e-3)
+    assert not assigned["outlier"].any()
+
+
+def test_a_patient_alone_gets_what_it_gets_in_company(fitted, cohort):
+    nudged = {name: x + np.float32(0.1) for name, x in cohort[0].items()}
+    alone = fitted.assign({name: x.iloc[[7], ::-1] for name, x in nudged.items()})
+    pd.testing.assert_frame_equal(alone, fitted.assign(nudged).iloc[[7]], atol=1e-4)
+
+
+def test_one_omic_is_enough(fitted, cohort):
+    assert np.mean(fitted.predict({"omic1": cohort[0]["omic1"]}) == fitted.labels_) > 0.95
+
+
+def test_absent_features_are_reported_or_refused(fitted, cohort):
+    with pytest.warns(OmicsubWarning, match="80.0% of 'omic1'"):
+        assigned = fitted.assign({"omic1": cohort[0]["omic1"].iloc[:, 30:]})
+    assert assigned.attrs["overlap"] == {"omic1": 0.8}
+    assert np.mean(assigned["subtype"] == fitted.labels_) > 0.9
+    with pytest.raises(InputError, match="'omic1' has 15 of the model's 150 features"):
+        fitted.assign({"omic1": cohort[0]["omic1"].iloc[:, :15]})
+    with pytest.raises(InputError, match="no omic called 'rna'; it has 'omic1', 'omic2'"):
+        fitted.assign({"rna": cohort[0]["omic1"]})
+
+
+def test_another_platform_is_flagged_until_rescaled(fitted, cohort):
+    other = {"omic1": cohort[0]["omic1"] * 3 + np.linspace(-20, 20, 150)}
+    with pytest.warns(OmicsubWarning, match="set `rescale`"):
+        assert fitted.assign(other)["outlier"].all()
+    assert np.mean(fitted.predict(other, rescale=True) == fitted.labels_) > 0.95
+    with pytest.raises(InputError, match="at least 10 patients"):
+        fitted.assign({"omic1": other["omic1"][:3]}, rescale=True)
+
+
+def test_held_out_patients_are_assigned_and_strangers_flagged(deep):
+    omics, clinical = simulate_cohort(150, (600, 400), 3, effect=2.5)
+    model = deep(3).fit({name: x[:120] for name, x in omics.items()})
+    meaning = pd.crosstab(model.labels_, clinical["subtype"][:120].to_numpy()).idxmax(axis=1)
+    held_out = model.assign({name: x[120:] for name, x in omics.items()})
+    np.testing.assert_array_equal(held_out["subtype"].map(meaning), clinical["subtype"][120:])
+    rng = np.random.default_rng(0)
+    mosaics = {n: pd.DataFrame(rng.permuted(x.to_numpy(), axis=0), x.index, x.columns)[:20] for n, x in omics.items()}
+    with pytest.warns(OmicsubWarning, match="unlike any in training"):
+        assert model.assign(mosaics)["outlier"].mean() > 0.8
+
+
+def test_a_model_of_counts_takes_logged_values_only_when_rescaled(acc):
+    model = SMMSN(2).fit({"mirna": acc[0]["mirna"]})
+    logged = {"mirna": np.log2(acc[0]["mirna"] + 1) - 5}
+    with pytest.raises(InputError, match="set `rescale`"):
+        model.assign(logged)
+    assert np.mean(model.predict(logged, rescale=True) == model.labels_) > 0.9

@@ -1,0 +1,78 @@
+import threading
+import time
+
+import distributed
+import pandas as pd
+import psutil
+import pytest
+
+from omicsub import NEMO, InputError, sweep
+from omicsub.sweeps import runner
+
+GRID = {"k": [2, 3], "methods": ["nemo", "mcca"], "resamples": 2}
+
+
+@pytest.fixture(scope="module")
+def cohorts(cohort, acc):
+    return {"planted": cohort[0], "acc": acc[0]}
+
+
+@pytest.fixture(scope="module")
+def serial(cohorts):
+    return sweep(cohorts, **GRID)
+
+
+def test_a_sweep_holds_every_combination(serial, cohort):
+    sizes = serial.groupby(["cohort", "resample", "method", "k"]).size()
+    assert len(sizes) == 24
+    assert (set(sizes["planted", 0]), set(sizes["planted", 1])) == ({60}, {48})
+    whole = serial.query("cohort == 'planted' and method == 'nemo' and k == 3 and resample == 0")
+    assert whole["subtype"].tolist() == NEMO(3).fit(cohort[0]).labels_.tolist()
+
+
+def test_processes_give_the_serial_result(cohorts, serial):
+    pd.testing.assert_frame_equal(sweep(cohorts, n_jobs=2, **GRID), serial)
+
+
+def test_an_interrupted_sweep_resumes_but_changed_data_start_again(cohorts, serial, tmp_path, monkeypatch):
+    real, done = runner.run, []
+
+    def counted(task, tables):
+        done.append(task)
+        if len(done) == 10:
+            raise KeyboardInterrupt
+        return real(task, tables)
+
+    monkeypatch.setattr(runner, "run", counted)
+    with pytest.raises(KeyboardInterrupt):
+        sweep(cohorts, checkpoint=tmp_path, **GRID)
+    pd.testing.assert_frame_equal(sweep(cohorts, checkpoint=tmp_path, **GRID), serial)
+    assert len(done) == 25
+    sweep(cohorts | {"planted": {"omic1": cohorts["planted"]["omic1"]}}, checkpoint=tmp_path, **GRID)
+    assert len(done) == 37
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_cluster_gives_the_serial_result_though_a_worker_is_killed(cohorts, tmp_path):
+    grid = GRID | {"methods": ["smmsn", "nemo"], "k": 3, "resamples": 1}
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(**options) as cluster:
+        victim, finished_by_then = psutil.Process(cluster.workers[0].pid), []
+
+        def kill_after_the_first_result():
+            while not (finished := list(tmp_path.glob("*.json"))):
+                time.sleep(0.005)
+            victim.kill()
+            finished_by_then.append(len(finished))
+
+        threading.Thread(target=kill_after_the_first_result, daemon=True).start()
+        spread = sweep(cohorts, scheduler=cluster.scheduler_address, checkpoint=tmp_path, **grid)
+    assert finished_by_then[0] < 8
+    pd.testing.assert_frame_equal(spread, sweep(cohorts, **grid))
+
+
+def test_bad_sweeps_are_refused_before_any_fit(cohort):
+    with pytest.raises(InputError, match="method must be one of"):
+        sweep({"a": cohort[0]}, 3, "kmeans")
+    with pytest.raises(InputError, match="each cohort's omics under its name"):
+        sweep(cohort[0], 3)

@@ -1,0 +1,4 @@
+library(testthat)
+library(omicsub)
+
+test_check("omicsub")
