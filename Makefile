@@ -39,7 +39,7 @@ test-r: env
 	echo 'options(repos = "file://$(CURDIR)/build/r/no-packages")' > build/r/Rprofile
 	git ls-files -z --cached --others --exclude-standard | tar --null -cf - -T - | tar -xf - -C build/r/omicsub
 	cd build/r && $(IN_ENV) R CMD build omicsub
-	cd build/r && $(IN_ENV) R_PROFILE_USER="$(CURDIR)/build/r/Rprofile" \
+	cd build/r && $(IN_ENV) _R_CHECK_FORCE_SUGGESTS_=$(if $(CI),true,false) R_PROFILE_USER="$(CURDIR)/build/r/Rprofile" \
 		R CMD check --no-manual --no-vignettes omicsub_$(VERSION).tar.gz
 	grep -E '^\[ FAIL' build/r/omicsub.Rcheck/tests/testthat.Rout | tail -n 1
 	! grep -E '^Status: .*(ERROR|WARNING)' build/r/omicsub.Rcheck/00check.log

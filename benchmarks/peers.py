@@ -5,11 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from clock import in_new_process, peak_gb, seconds
 from lifelines import CoxPHFitter, KaplanMeierFitter
 from lifelines.statistics import multivariate_logrank_test
-from pyarrow import csv
 from scipy import stats
 from sklearn.cluster import KMeans
 
@@ -65,9 +63,7 @@ def read_with(reader, path):
 def reading(rows, columns, names):
     with tempfile.TemporaryDirectory() as scratch:
         numbers = np.random.default_rng(0).normal(8, 2, (500, columns)).round(4)
-        block = pa.BufferOutputStream()
-        csv.write_csv(pa.table(list(numbers.T), names=[""] * columns), block, csv.WriteOptions(False, delimiter="\t"))
-        lines = block.getvalue().to_pybytes().decode().splitlines()
+        lines = ["\t".join(map(str, row)) for row in numbers.tolist()]
         with (path := Path(scratch, "matrix.tsv")).open("w") as file:
             file.write("\t".join(["id", *(f"{names[1]}{n}" for n in range(columns))]) + "\n")
             file.writelines(f"{names[0]}{n}\t{lines[n % 500]}\n" for n in range(rows))

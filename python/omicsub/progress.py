@@ -17,7 +17,8 @@ Item = TypeVar("Item")
 @dataclass
 class _Listener:
     show: Callable[[str], object]
-    last_line: float
+    last_shown: float
+    line: str = ""
 
 
 _listener: ContextVar[_Listener | None] = ContextVar("listener", default=None)
@@ -41,8 +42,17 @@ def reporting(verbose: bool = True, show: Callable[[str], object] = _to_stderr) 
 def track(items: Sequence[Item], stage: str) -> Iterator[Item]:
     """Iterate over `items`, reporting how far `stage` has come."""
     listener = _listener.get()
-    for done, item in enumerate(items):
-        if listener and time.monotonic() - listener.last_line >= SECONDS_BETWEEN_LINES:
-            listener.last_line = time.monotonic()
-            listener.show(f"{stage}: {done} of {len(items)}")
-        yield item
+    if listener is None:
+        yield from items
+        return
+    # Within another stage, the outer one's count is what tells how long is left.
+    outer = listener.line
+    try:
+        for done, item in enumerate(items):
+            listener.line = outer or f"{stage}: {done} of {len(items)}"
+            if time.monotonic() - listener.last_shown >= SECONDS_BETWEEN_LINES:
+                listener.last_shown = time.monotonic()
+                listener.show(listener.line)
+            yield item
+    finally:
+        listener.line = outer

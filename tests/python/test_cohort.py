@@ -27,7 +27,7 @@ def test_barcodes_of_any_depth_or_spelling_meet_at_the_patient():
 
 def test_names_stay_as_typed_where_the_omics_agree():
     names = ["007", "7", "1e5", "NA", "TCGA.A6.2670.01"]
-    assert align({"a": table(names), "b": table(names[::-1])}).names.tolist() == names
+    assert align({"a": table(names), "b": table(names[::-1], features="uv")}).names.tolist() == names
 
 
 def test_normal_tissue_and_repeats_follow_the_rule_and_are_listed():

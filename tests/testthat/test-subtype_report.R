@@ -15,3 +15,14 @@ test_that("autoplot draws the tidy tables in the report's colours", {
   expect_equal(nrow(ggplot2::layer_data(ggplot2::autoplot(fit, "consensus"))), 92^2)
   expect_equal(sum(ggplot2::layer_data(ggplot2::autoplot(fit, "importance", omics = acc$omics))$xmax), 1)
 })
+
+test_that("the README's example runs", {
+  # R CMD check keeps the source package beside the tests.
+  readme <- Find(file.exists, test_path("..", "..", c("README.md", file.path("00_pkg_src", "omicsub", "README.md"))))
+  skip_if(is.null(readme))
+  lines <- readLines(readme)
+  code <- lines[-seq_len(match("```r", lines))]
+  withr::local_dir(withr::local_tempdir())
+  eval(parse(text = code[seq_len(match("```", code) - 1)]), new.env())
+  expect_true(file.exists(file.path("report_files", "survival_test.csv")))
+})

@@ -90,7 +90,7 @@ def tissue_codes(names: Iterable[object]) -> np.ndarray:
 
 def patient_likeness(names: pd.Index) -> int:
     """1 where the names are surely patients', -1 where surely features', else 0."""
-    probe = [str(name).strip() for name in names[:: max(1, len(names) // 2000)]]
+    probe = [str(name).strip() for name in names[:: max(1, len(names) // 1000)]]
     if sum(bool(_SAMPLE.fullmatch(name)) for name in probe) > len(probe) / 2:
         return 1
     # Patients named BRCA1, BRCA2, ... are one family; a list of genes has several.

@@ -85,7 +85,7 @@ def plot_markers(values: pd.DataFrame, subtypes: pd.Series, *, colours: Colours 
                 ax.plot([place - 0.25, place + 0.25], [np.median(own)] * 2, color="black", linewidth=1.2, zorder=3)
             if len(column) <= MOST_POINTS or len(np.unique(own)) <= 2:
                 ax.scatter(place + rng.uniform(-0.15, 0.15, len(own)), own, 4, colour, linewidths=0)
-        ax.set_title("\n".join(style.label(line, 32) for line in str(name).split("\n")), fontsize=9)
+        ax.set_title("\n".join(style.label(line, 24) for line in str(name).split("\n")), fontsize=9)
         ax.set_xticks([])
     figure.legend(
         handles=style.swatches(colours), loc="outside lower center", ncols=min(len(colours), 4), frameon=False
@@ -106,7 +106,7 @@ def plot_oncoprint(
     cells = ListedColormap(["#F2F2F2", "#333333"]).with_extremes(bad=style.MISSING_GREY)(mutations.to_numpy(float).T)
     strip = [(*to_rgb(colours[subtype]), 1) for subtype in subtypes]
     ax.imshow(np.vstack([[strip], cells]), aspect="auto", interpolation="nearest")
-    names = [f"{name} ({share:.0%})" for name, share in mutations.mean().items()]
+    names = [f"{style.shortened(name, 26)} ({share:.0%})" for name, share in mutations.mean().items()]
     style.name_rows(ax, ["subtype", *names], 34, style.SMALL)
     ax.hlines(np.arange(len(names)) + 0.5, -0.5, len(subtypes) - 0.5, color="white", linewidth=2)
     style.bare(ax)

@@ -20,12 +20,19 @@ MISSING_GREY = "#CCCCCC"
 SMALL = 8
 
 
-def label(name: object, longest: int = 28) -> str:
-    """A user's name as figure text: shortened in the middle, and never read as mathematics."""
+def shortened(name: object, longest: int) -> str:
     text = " ".join(str(name).split())
+    # The middle of a PCAWG element's name is its gene.
+    if len(text) > longest and len(fields := text.split("::")) == 4:
+        text = f"{fields[1] if fields[2] == 'NA' else fields[2]} {fields[0].removeprefix('gc19_pc.')}"
     if len(text) > longest:
         text = f"{text[: longest - 9]}\u2026{text[-8:]}"
-    return text.replace("$", r"\$")
+    return text
+
+
+def label(name: object, longest: int = 28) -> str:
+    """A user's name as figure text: short, and never read as mathematics."""
+    return shortened(name, longest).replace("$", r"\$")
 
 
 def subtype_label(subtype: object) -> str:

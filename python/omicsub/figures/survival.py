@@ -100,7 +100,7 @@ def plot_biomarkers(curves: Mapping[str, pd.DataFrame], *, time_label: str = "Ti
     figure, axes = style.grid(len(curves), 3, 2.4)
     for ax, (title, table) in zip(axes, curves.items(), strict=True):
         _draw_curves(ax, table, HIGH_LOW, bands=False)
-        ax.set_title("\n".join(style.label(line, 32) for line in title.split("\n")), fontsize=9)
+        ax.set_title("\n".join(style.label(line, 28) for line in title.split("\n")), fontsize=9)
         ax.set_xlabel(time_label)
     axes[0].set_ylabel("Probability of survival")
     figure.legend(handles=style.swatches(HIGH_LOW), loc="outside lower center", ncols=2, frameon=False)

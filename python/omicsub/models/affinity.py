@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from scipy import linalg
 from scipy.sparse.linalg import eigsh
@@ -17,13 +19,13 @@ ROTATIONS = 20
 
 def affinity(values: np.ndarray, neighbours: int) -> np.ndarray:
     """The normal density of the squared distance, with a width that follows both patients' neighbourhoods."""
-    values = np.asarray(values, np.float64)
+    values = values - values.mean(axis=0)  # far from the origin, single precision would lose the distances
     distances = values @ values.T
     lengths = np.diag(distances).copy()
     distances *= -2
     distances += lengths
     distances += lengths[:, None]
-    distances[distances < 1e-12 * lengths.max()] = 0  # so that identical patients tie
+    distances[distances < 1e-6 * lengths.mean()] = 0  # so that identical patients tie
     local = np.partition(distances, neighbours, axis=1)[:, : neighbours + 1].sum(axis=1) / neighbours + EPSILON
     width = distances + local
     width += local[:, None]
@@ -33,7 +35,7 @@ def affinity(values: np.ndarray, neighbours: int) -> np.ndarray:
     np.square(distances, out=distances)
     distances *= -0.5
     np.exp(distances, out=distances)
-    width *= np.sqrt(2 * np.pi)
+    width *= math.sqrt(2 * math.pi)
     distances /= width
     return np.asarray(distances)
 

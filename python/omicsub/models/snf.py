@@ -26,8 +26,7 @@ def _balance(graph: np.ndarray) -> np.ndarray:
 
 
 def snf_graph(omics: list[np.ndarray], neighbours: int) -> np.ndarray:
-    # Single precision halves the time of the rounds, and its error is far below the method's own.
-    graphs = [_balance(affinity(values, neighbours)).astype(np.float32) for values in omics]
+    graphs = [_balance(affinity(values, neighbours)) for values in omics]
     if len(graphs) > 1:
         kernels = [sparse.csr_array(strongest(graph, neighbours)) for graph in graphs]
         for _ in track(range(ROUNDS), "Fusing networks"):
