@@ -50,8 +50,8 @@ lint: env
 	$(IN_ENV) mypy
 	$(IN_ENV) lint-imports
 	$(IN_ENV) poetry check --lock
-	$(IN_ENV) Rscript -e 'lints <- lintr::lint_dir(c("R", "tests", "vignettes", "scripts", "benchmarks"))' \
-		-e 'print(lints); quit(status = length(lints) > 0)'
+	$(IN_ENV) Rscript -e 'lints <- lapply(c("R", "tests", "vignettes", "scripts", "inst"), lintr::lint_dir)' \
+		-e 'for (found in lints) print(found); quit(status = sum(lengths(lints)) > 0)'
 
 format: env
 	$(IN_ENV) ruff format .

@@ -14,7 +14,8 @@ utils::globalVariables(".data")
 #' fit <- subtype_nemo(acc$omics, k = 3)
 #' ggplot2::autoplot(fit, "survival", clinical = acc$clinical)
 #' @exportS3Method ggplot2::autoplot
-autoplot.omicsub_fit <- function(object, type = c("embedding", "survival", "consensus", "importance"), # nolint: object_name_linter.
+autoplot.omicsub_fit <- function(object, # nolint: object_name_linter.
+                                 type = c("embedding", "survival", "consensus", "importance"),
                                  clinical = NULL, omics = NULL, ...) {
   plot <- switch(match.arg(type),
     embedding = embedding_plot(object, omics),
@@ -30,8 +31,8 @@ subtype_scale <- function(fit) {
 }
 
 embedding_plot <- function(fit, omics) {
-  table <- like_subtypes(call_python("embedding_table", fit = record_to_python(fit), omics = omics_to_python(omics)), fit)
-  ggplot2::ggplot(table, ggplot2::aes(.data$pc1, .data$pc2, colour = .data$subtype)) +
+  table <- call_python("embedding_table", fit = record_to_python(fit), omics = omics_to_python(omics))
+  ggplot2::ggplot(like_subtypes(table, fit), ggplot2::aes(.data$pc1, .data$pc2, colour = .data$subtype)) +
     ggplot2::geom_point() +
     subtype_scale(fit) +
     ggplot2::labs(x = "First principal component", y = "Second principal component")
@@ -55,7 +56,7 @@ consensus_plot <- function(fit) {
   table <- like_subtypes(call_python("consensus_table", fit = record_to_python(fit)), fit)
   ggplot2::ggplot(table, ggplot2::aes(.data$column, .data$row)) +
     ggplot2::geom_raster(ggplot2::aes(fill = .data$probability)) +
-    ggplot2::geom_rug(ggplot2::aes(colour = .data$subtype), function(data) data[data$column == 1, ], sides = "l", linewidth = 1.5) +
+    ggplot2::geom_rug(ggplot2::aes(colour = .data$subtype), table[table$column == 1, ], sides = "l", linewidth = 1.5) +
     ggplot2::scale_fill_gradient("Probability of\nsharing a subtype", low = "white", high = "black", limits = 0:1) +
     ggplot2::scale_y_reverse() +
     subtype_scale(fit) +

@@ -97,7 +97,8 @@ fit_version <- 1L
 
 new_fit <- function(result) {
   details <- c(list(version = fit_version), result[c("method", "k", "params", "tables", "model")])
-  structure(with_subtype_factor(result$assignments, result$k), omicsub = details, class = c("omicsub_fit", "data.frame"))
+  assignments <- with_subtype_factor(result$assignments, result$k)
+  structure(assignments, omicsub = details, class = c("omicsub_fit", "data.frame"))
 }
 
 with_subtype_factor <- function(assignments, k) {

@@ -28,7 +28,8 @@ print.summary.omicsub_fit <- function(x, ...) {
     print(x[[name]], digits = 3, row.names = FALSE)
     writeLines("")
   }
-  writeLines(paste0("Also: ", toString(paste0("$", intersect(c("k_evidence", "dropped", "history", "embedding"), names(x))))))
+  others <- intersect(c("k_evidence", "dropped", "history", "embedding"), names(x))
+  writeLines(paste("Also:", toString(paste0("$", others))))
   invisible(x)
 }
 
@@ -45,7 +46,8 @@ print.omicsub_fit <- function(x, n = 6, ...) {
     writeLines("No structure was found: the patients look like one population.")
   }
   shown <- utils::head(as.data.frame(x), n)
-  if (nrow(shown)) print(data.frame(lapply(shown, function(column) if (is.double(column)) round(column, 3) else column)))
+  shown[] <- lapply(shown, function(column) if (is.double(column)) round(column, 3) else column)
+  if (nrow(shown)) print(shown)
   if (nrow(x) > n) writeLines(paste("... and", nrow(x) - n, "more patients"))
   invisible(x)
 }

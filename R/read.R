@@ -60,7 +60,8 @@ example_cohort <- function() {
 #' keep_features(list(mutation = matrix(0:1, 2, 3, dimnames = list(elements, c("a", "b", "c")))), "coding")
 #' @export
 keep_features <- function(omics, keep, regions = NULL, assays = NULL) {
-  call_python("keep_features", omics = omics_to_python(omics, assays), keep = keep, regions = regions_to_python(regions))
+  omics <- omics_to_python(omics, assays)
+  call_python("keep_features", omics = omics, keep = keep, regions = regions_to_python(regions))
 }
 
 regions_to_python <- function(regions) if (!is.null(regions)) vector_to_python(unlist(regions))

@@ -11,7 +11,8 @@ test_that("data frames, tibble-like tables, sparse and logical matrices and path
   path <- withr::local_tempfile()
   write.table(some$mrna, path)
   expect_equal(subtypes(list(mrna = as.data.frame(some$mrna), mutation = some$mutation > 0)), expected)
-  expect_equal(subtypes(list(mrna = without_row_names, mutation = Matrix::Matrix(some$mutation, sparse = TRUE))), expected)
+  sparse <- Matrix::Matrix(some$mutation, sparse = TRUE)
+  expect_equal(subtypes(list(mrna = without_row_names, mutation = sparse)), expected)
   expect_equal(subtypes(list(mrna = path, mutation = some$mutation)), expected)
   expect_equal(read_omic(path), some$mrna, tolerance = 1e-6)
 })
@@ -42,10 +43,12 @@ test_that("a MultiAssayExperiment is read through its sampleMap, and written bac
     data.frame(assay = "mrna", primary = owners, colname = colnames(rna)),
     data.frame(assay = "mutation", primary = colnames(some$mutation), colname = colnames(some$mutation))
   )
-  experiment <- SummarizedExperiment::SummarizedExperiment(list(reversed = rna[, rev(seq_len(ncol(rna)))], tpm = rna), checkDimnames = FALSE)
+  layers <- list(reversed = rna[, rev(seq_len(ncol(rna)))], tpm = rna)
+  experiment <- SummarizedExperiment::SummarizedExperiment(layers, checkDimnames = FALSE)
   colnames(experiment) <- colnames(rna)
   mae <- suppressWarnings(MultiAssayExperiment::MultiAssayExperiment(
-    list(mrna = experiment, mutation = some$mutation), data.frame(acc$clinical, row.names = "sample"), map[rev(seq_len(nrow(map))), ]
+    list(mrna = experiment, mutation = some$mutation), data.frame(acc$clinical, row.names = "sample"),
+    map[rev(seq_len(nrow(map))), ]
   ))
   found <- subtype_nemo(mae, 3, assays = c(mrna = "tpm", "mutation"))
   expect_equal(found$confidence[order(found$sample)], expected)

@@ -8,7 +8,8 @@ test_that("the log-rank test is survdiff's, whatever holds the survival", {
   named <- outcome
   rownames(named) <- patients$sample
   expect_equal(survival_test(labels, named, max_permutations = 2000), result)
-  expect_equal(survival_test(labels, data.frame(sample = patients$sample, os = outcome), max_permutations = 2000), result)
+  with_column <- data.frame(sample = patients$sample, os = outcome)
+  expect_equal(survival_test(labels, with_column, max_permutations = 2000), result)
   expect_equal(nrow(pairwise_survival(fit, acc$clinical, max_permutations = 200)), 3)
 })
 
@@ -28,7 +29,8 @@ test_that("hazard ratios and the added concordance are coxph's, with ties", {
   full <- survival::coxph(survival::Surv(time, event) ~ subtype + age + stage, patients)
   without <- survival::coxph(survival::Surv(time, event) ~ age + stage, patients)
   expect_warning(ratios <- hazard_ratios(fit, patients, c("age", "stage")), "2 patients with no value for 'stage'")
-  expect_equal(as.matrix(ratios[c("hazard_ratio", "lower", "upper")]), summary(full)$conf.int[, -2], tolerance = 1e-5, ignore_attr = TRUE)
+  intervals <- as.matrix(ratios[c("hazard_ratio", "lower", "upper")])
+  expect_equal(intervals, summary(full)$conf.int[, -2], tolerance = 1e-5, ignore_attr = TRUE)
   expect_equal(ratios$concordance_added[1], full$concordance[["concordance"]] - without$concordance[["concordance"]])
   expect_equal(ratios$p_subtype[1], anova(without, full)[2, 4], tolerance = 1e-5)
   expect_length(attr(ratios, "left_out"), 2)
