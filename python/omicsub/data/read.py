@@ -102,7 +102,7 @@ def _open_text(file: Path, decimal: str | None, sheet: str | None) -> OmicFile:
 def _open_parquet(file: Path) -> OmicFile:
     table = read_parquet(file)
     header = [str(name) for name in table.columns]
-    columns = choose_columns(header, table.head(50).astype(str).to_numpy().tolist(), [], ".")
+    columns = choose_columns(header, [list(map(str, row)) for row in table.head(50).to_numpy(object)], [], ".")
     values = table.iloc[:, columns.values].to_numpy(np.float32, na_value=np.nan)
     return _labelled(file, values, table.iloc[:, columns.label].fillna("").astype(str).tolist(), header, columns)
 

@@ -105,11 +105,12 @@ def fit_projection(omics: list[Values], present: np.ndarray, weighted: bool = Tr
         # A training patient pulls the axes towards itself; a new one can't. Take that pull out before comparing.
         held_out = left * np.sqrt(energy) * np.maximum(1 - sums_of_squares(values, 1)[:, None] / energy, 0)
         captures[present[:, position], position] = _capture(held_out, values)
-    rank = max(map(len, energies))
-    scales = [
-        (energy / energy[0]) ** ((FLATTENING - 1) / 2) if weighted else np.full_like(energy, np.sqrt(rank / len(axes)))
-        for energy, axes in zip(energies, bases, strict=True)
-    ]
+    scales = [(energy / energy[0]) ** ((FLATTENING - 1) / 2) for energy in energies]
+    if not weighted:
+        # A mean square per component then equals one per feature, with the part that is kept at unit variance again.
+        kept = np.mean([e.sum() / sums_of_squares(values, 1).sum() for e, values in zip(energies, omics, strict=True)])
+        rank = max(map(len, energies))
+        scales = [np.full(axes.shape[1], np.sqrt(rank / len(axes) / kept), np.float32) for axes in bases]
     usual_capture = np.maximum(captures.sum(axis=0) / present.sum(axis=0), 1e-3)
     projection = Projection(weights, bases, scales, signal / signal.sum(), weighted, usual_capture, 0.0)
     views = projection._project(omics, present)
