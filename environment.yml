@@ -33,6 +33,7 @@ dependencies:
   - r-rmarkdown
   - r-survival
   - r-survminer
+  - r-withr
   - pandoc
   # tests and tools
   - hypothesis
@@ -47,7 +48,6 @@ dependencies:
   - r-remotes
   - r-roxygen2
   - r-testthat
-  - r-withr
   - ruff
   - uv
   - pip:

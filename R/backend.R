@@ -24,13 +24,14 @@ backend_hint <- paste(
 )
 
 start_backend <- function() {
-  if (!nzchar(Sys.getenv("UV_TORCH_BACKEND"))) {
-    # Without this, a machine with no GPU would download gigabytes of CUDA.
-    Sys.setenv(UV_TORCH_BACKEND = "auto")
-    on.exit(Sys.unsetenv("UV_TORCH_BACKEND"))
+  running <- reticulate::py_available()
+  if (!running || !nzchar(Sys.getenv("RETICULATE_PYTHON"))) {
+    reticulate::py_require(python_requirements, python_version = if (!running) ">=3.11")
   }
-  if (!nzchar(Sys.getenv("RETICULATE_PYTHON")) || !reticulate::py_available()) {
-    reticulate::py_require(python_requirements, python_version = if (!reticulate::py_available()) ">=3.11")
+  if (!running && !nzchar(Sys.getenv("UV_TORCH_BACKEND"))) {
+    # This spares a machine with no GPU gigabytes of CUDA. It needs PyTorch's own index, which a network that
+    # allows only a mirror of PyPI lacks; there the import below starts Python without it.
+    withr::with_envvar(c(UV_TORCH_BACKEND = "auto"), try(reticulate::py_available(initialize = TRUE), silent = TRUE))
   }
   reticulate::import_from_path("omicsub.bridge", system.file("python", package = "omicsub", mustWork = TRUE))
 }
