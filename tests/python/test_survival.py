@@ -164,3 +164,10 @@ def test_a_treatment_that_works_in_one_subtype():
     with pytest.raises(InputError, match="Set `treated`"):
         omicsub.treatment_response(subtype, clinical, "arm")
     pd.testing.assert_frame_equal(omicsub.treatment_response(subtype, clinical, "arm", treated="A"), table)
+
+
+def test_numbered_patients_meet_whether_held_as_text_or_as_numbers(patients):
+    numbers = np.arange(1001.0, 1061)
+    labels = patients["planted"].set_axis([f"{number:.0f}" for number in numbers])
+    result = survival_test(labels, patients.assign(sample=numbers).rename_axis(None), max_permutations=10)
+    assert result["statistic"].item() == pytest.approx(16.7539482, rel=1e-5)

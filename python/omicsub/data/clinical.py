@@ -122,8 +122,9 @@ def by_patient(clinical: Any) -> pd.DataFrame:
     clinical = getattr(clinical, "obs", clinical)
     if not isinstance(clinical, pd.DataFrame):
         raise InputError(f"clinical must be a table with a row per patient, or a path, not {type(clinical).__name__}.")
-    if pd.api.types.is_integer_dtype(clinical.index) and clinical.index.name is None:
-        clinical = clinical.set_index(name) if (name := find_column(clinical, NAME_COLUMNS)) else clinical
+    numbered = pd.api.types.is_integer_dtype(clinical.index)
+    if clinical.index.name is None and (name := find_column(clinical, NAME_COLUMNS if numbered else ["sample"])):
+        clinical = clinical.set_index(name)
     clinical = clinical[tissue_codes(clinical.index) < FIRST_NORMAL_CODE]
     return clinical.set_axis(patient_keys(clinical.index))
 

@@ -73,6 +73,8 @@ def is_unnamed(axis: pd.Index) -> bool:
 
 def patient_key(name: object) -> str:
     """The name under which samples meet: a TCGA barcode's patient, else the name as typed."""
+    if isinstance(name, float) and name.is_integer():
+        name = int(name)  # numbered patients, as R and spreadsheets hold them
     text = unescape(str(name).strip())
     barcode = _BARCODE.fullmatch(text)
     return f"TCGA-{barcode[1]}-{barcode[2]}".upper() if barcode else text
