@@ -70,7 +70,7 @@ def _pairs(option: str, given: list[str], names: Any = None) -> dict[str, str]:
 
 def _inputs(arguments: Namespace, need_omics: bool = True) -> tuple[Any, pd.DataFrame | None]:
     if arguments.command == "demo":
-        arguments.known, arguments.treatment = "published_subtype", None
+        arguments.known = "published_subtype"
         return omicsub.example_cohort()
     options = vars(arguments)
     omics, clinical = omicsub.read_study(arguments.study) if arguments.study else ({}, None)

@@ -65,3 +65,7 @@ def require_whole(option: str, value: object, least: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Real) or not float(value).is_integer() or value < least:
         raise InputError(f"{option} must be a whole number of at least {least}, not {value!r}.")
     return int(float(value))
+
+
+def require_k(value: object) -> int:
+    return require_whole("k, the number of subtypes,", value, 2)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from omicsub.data.blocks import blocks
+from omicsub.data.sparse import sums_of_squares
 
 
 @dataclass
@@ -108,5 +109,5 @@ def column_moments(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarr
         mean[columns] = centre = block.sum(axis=0) / divisor
         block -= centre
         block[missing] = 0
-        spread[columns] = np.sqrt(np.einsum("ij,ij->j", block, block) / divisor)
+        spread[columns] = np.sqrt(sums_of_squares(block, 0) / divisor)
     return mean, spread, count

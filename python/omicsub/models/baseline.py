@@ -13,14 +13,14 @@ from omicsub.data.cohort import Cohort
 from omicsub.data.limits import check_memory
 from omicsub.data.new_patients import NewPatients
 from omicsub.data.preprocess import BASELINE, Recipe
+from omicsub.data.sparse import sums_of_squares
 from omicsub.errors import InputError, require_whole
 from omicsub.models.affinity import discretise, eigenpairs
 from omicsub.models.estimator import SubtypeEstimator
-from omicsub.models.graphs import nearest
+from omicsub.models.graphs import SAME_PATIENT, nearest
 from omicsub.models.rowspace import unit_rows
 
 VOTERS = 10
-SAME_PATIENT = 1e-4
 
 
 class GraphEstimator(SubtypeEstimator):
@@ -79,7 +79,7 @@ class GraphEstimator(SubtypeEstimator):
         votes = np.zeros((len(new.present), self.n_clusters_))
         for values, rows, profiles, known in zip(new.values, new.present.T, self._profiles, self._votes, strict=True):
             found, distances = nearest(values, profiles, VOTERS)
-            relative = distances / np.einsum("ij,ij->i", profiles, profiles).mean()
+            relative = distances / sums_of_squares(profiles, 1).mean()
             closeness = 1 / np.where(relative < SAME_PATIENT, 1e-12, relative)
             votes[rows] += np.einsum("pn,pnk->pk", closeness, known[found])
         return votes / votes.sum(axis=1, keepdims=True), np.zeros(len(votes), bool)

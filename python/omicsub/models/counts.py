@@ -8,7 +8,7 @@ import numpy as np
 
 from omicsub.data.cohort import Cohort
 from omicsub.data.sparse import Values
-from omicsub.errors import InputError, require_whole
+from omicsub.errors import InputError, require_k
 from omicsub.models.rowspace import spread_rows
 
 USUAL_KS = range(2, 9)
@@ -19,7 +19,7 @@ def candidate_ks(k: Iterable[int] | int | None, patients: int) -> list[int]:
     if k is None:
         k = [usual for usual in USUAL_KS if usual == 2 or usual * PATIENTS_PER_CHOSEN_SUBTYPE <= patients]
     given = k if isinstance(k, Iterable) and not isinstance(k, str) else [k]
-    ks = sorted({require_whole("k, the number of subtypes,", one, 2) for one in given})
+    ks = sorted({require_k(one) for one in given})
     if not ks:
         raise InputError("k is empty: give at least one number of subtypes.")
     if ks[-1] >= patients:

@@ -15,7 +15,7 @@ from omicsub.data.cohort import Cohort, align
 from omicsub.data.new_patients import NewPatients, conform
 from omicsub.data.preprocess import Recipe, preprocess
 from omicsub.data.scaler import Scaler
-from omicsub.errors import InputError, listing, require_whole, warn
+from omicsub.errors import InputError, listing, require_k, warn
 from omicsub.files import PathLike
 from omicsub.models import storage
 from omicsub.models.consensus import by_size
@@ -69,7 +69,7 @@ class SubtypeEstimator(ClusterMixin, BaseEstimator, ABC):
         self
         """
         recipe = self._recipe()
-        k = None if self.n_clusters is None else require_whole("k, the number of subtypes,", self.n_clusters, 2)
+        k = None if self.n_clusters is None else require_k(self.n_clusters)
         # A fit that fails or is interrupted must not leave a model that is half old and half new.
         fresh = type(self)(**self.get_params())
         with reporting(self.verbose):

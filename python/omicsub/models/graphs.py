@@ -8,8 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from omicsub.data.blocks import blocks
+from omicsub.data.sparse import sums_of_squares
 from omicsub.models.rowspace import unit_rows
 
+SAME_PATIENT = 1e-4  # of the mean squared length: what rounding leaves of a distance of 0
 NEIGHBOURS = 40
 SHARPNESS = 1.5  # the power of the summed edges: above 1, it favours those that several omics agree on
 JOINT_WEIGHT = 3 / 7  # of the graph of all omics side by side, where the omics' own graphs weigh 1 together
@@ -22,7 +24,7 @@ def nearest(
     """The `count` nearest `points` to each query, nearest first, and their squared distances."""
     count = min(count, len(points) - skip_self)
     neighbours, distances = np.empty((len(queries), count), np.intp), np.empty((len(queries), count), np.float32)
-    half_norms = np.einsum("ij,ij->i", points, points) / 2
+    half_norms = sums_of_squares(points, 1) / 2
     for rows in blocks(len(queries), len(points)):
         remoteness = half_norms - queries[rows] @ points.T
         if skip_self:
@@ -32,7 +34,7 @@ def nearest(
         order = np.argsort(values, axis=1, kind="stable")
         neighbours[rows] = np.take_along_axis(chosen, order, axis=1)
         distances[rows] = 2 * np.take_along_axis(values, order, axis=1)
-    return neighbours, np.maximum(distances + np.einsum("ij,ij->i", queries, queries)[:, None], 0)
+    return neighbours, np.maximum(distances + sums_of_squares(queries, 1)[:, None], 0)
 
 
 @dataclass

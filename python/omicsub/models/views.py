@@ -71,15 +71,17 @@ class Projection:
         captures = np.zeros(views.present.shape)
         for position, (values, scale) in enumerate(zip(views.features, self.component_scales, strict=True)):
             rows = views.present[:, position]
-            captures[rows, position] = _capture(views.scores[position, rows, : len(scale)] / scale, values)
+            captures[rows, position] = _capture(
+                views.scores[position, rows, : len(scale)] / scale, sums_of_squares(values, 1)
+            )
         return self._familiarity(captures, views.present) < self.least_familiarity
 
     def _familiarity(self, captures: np.ndarray, present: np.ndarray) -> np.ndarray:
         return np.asarray(captures / self.usual_capture @ self.omic_weights / (present @ self.omic_weights))
 
 
-def _capture(scores: np.ndarray, values: Values) -> np.ndarray:
-    return np.asarray(np.sqrt(sums_of_squares(scores, 1) / np.maximum(sums_of_squares(values, 1), 1e-30)))
+def _capture(scores: np.ndarray, row_energy: np.ndarray) -> np.ndarray:
+    return np.asarray(np.sqrt(sums_of_squares(scores, 1) / np.maximum(row_energy, 1e-30)))
 
 
 def _axes(values: Values, weighted: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -96,19 +98,21 @@ def fit_projection(omics: list[Values], present: np.ndarray, weighted: bool = Tr
     weights, signal = [np.ones(values.shape[1], np.float32) for values in omics], np.ones(len(omics), np.float32)
     if weighted:
         weights, signal = feature_weights(omics, present)
-    bases, energies, captures = [], [], np.zeros(present.shape)
+    bases, energies, kept_shares, captures = [], [], [], np.zeros(present.shape)
     for position, values in enumerate(track(omics, "Reducing omics")):
         values *= weights[position]  # type: ignore[operator]
         left, energy = _axes(values, weighted)
         bases.append(basis(values, left, energy))
         energies.append(energy)
+        row_energy = sums_of_squares(values, 1)
+        kept_shares.append(energy.sum() / row_energy.sum())
         # A training patient pulls the axes towards itself; a new one can't. Take that pull out before comparing.
-        held_out = left * np.sqrt(energy) * np.maximum(1 - sums_of_squares(values, 1)[:, None] / energy, 0)
-        captures[present[:, position], position] = _capture(held_out, values)
+        held_out = left * np.sqrt(energy) * np.maximum(1 - row_energy[:, None] / energy, 0)
+        captures[present[:, position], position] = _capture(held_out, row_energy)
     scales = [(energy / energy[0]) ** ((FLATTENING - 1) / 2) for energy in energies]
     if not weighted:
         # A mean square per component then equals one per feature, with the part that is kept at unit variance again.
-        kept = np.mean([e.sum() / sums_of_squares(values, 1).sum() for e, values in zip(energies, omics, strict=True)])
+        kept = np.mean(kept_shares)
         rank = max(map(len, energies))
         scales = [np.full(axes.shape[1], np.sqrt(rank / len(axes) / kept), np.float32) for axes in bases]
     usual_capture = np.maximum(captures.sum(axis=0) / present.sum(axis=0), 1e-3)

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from omicsub.data.containers import as_tables
-from omicsub.errors import InputError, require_whole
+from omicsub.errors import InputError, require_k
 from omicsub.evidence.comparison import compare_subtypes
 from omicsub.files import PathLike
 from omicsub.sweeps.runner import run_all
@@ -54,7 +54,7 @@ def benchmark_methods(
     """
     tables = as_tables(omics)
     subsets = {ALL_OMICS: tables} | {name: {name: tables[name]} for name in tables if each_omic and len(tables) > 1}
-    tasks = plan(subsets, methods, require_whole("k, the number of subtypes,", k, 2), 0, seed)
+    tasks = plan(subsets, methods, require_k(k), 0, seed)
     rows, labelings = [], {}
     for task, outcome in zip(tasks, run_all(tasks, subsets, n_jobs, scheduler, checkpoint), strict=True):
         name = task.method if task.cohort == ALL_OMICS else f"{task.method} on {task.cohort} alone"

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from omicsub.data.containers import as_tables
-from omicsub.errors import InputError, require_choice, require_whole, warn
+from omicsub.errors import InputError, require_choice, require_k, require_whole, warn
 from omicsub.files import PathLike
 from omicsub.sweeps.runner import run_all
 from omicsub.sweeps.task import SWEEP_METHODS, Task
@@ -19,7 +19,7 @@ def plan(cohorts: Iterable[str], methods: Sequence[str] | str, k: Any, resamples
     methods = [methods] if isinstance(methods, str) else methods
     for method in methods:
         require_choice("method", method, SWEEP_METHODS)
-    ks = [require_whole("k, the number of subtypes,", one, 2) for one in (k if isinstance(k, Iterable) else [k])]
+    ks = [require_k(one) for one in (k if isinstance(k, Iterable) else [k])]
     draws, seed = range(require_whole("resamples", resamples, 0) + 1), require_whole("The seed", seed, 0)
     if not (tasks := [Task(*combination, seed) for combination in product(cohorts, methods, ks, draws)]):
         raise InputError("There is nothing to fit: give at least one cohort, method and k.")

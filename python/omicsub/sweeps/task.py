@@ -15,12 +15,12 @@ from omicsub.data.names import patient_keys
 from omicsub.errors import InputError, collecting
 from omicsub.models.mcca import mcca_subtypes
 from omicsub.models.registry import METHODS, build
+from omicsub.models.resampling import RESAMPLED_SHARE
 from omicsub.progress import reporting
 
 # Subtype-GAN is Subtype-WGME before the mixer: per-omic dense encoders, the adversarial latent and a mixture.
 VARIANTS = {"subtype-gan": ("wgme", {"preset": "paper", "whole_encoder": "none"})}
 SWEEP_METHODS = (*METHODS, "mcca", *VARIANTS)
-RESAMPLED_SHARE = 0.8
 
 
 @dataclass(frozen=True)

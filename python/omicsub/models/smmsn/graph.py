@@ -11,9 +11,7 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn import functional
 
-from omicsub.models.graphs import nearest
-
-SAME_PATIENT = 1e-4  # of the mean squared length: what rounding leaves of a distance of 0
+from omicsub.models.graphs import SAME_PATIENT, nearest
 
 
 @dataclass

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from omicsub.data.sparse import sums_of_squares
 from omicsub.models.views import Views
 
 SQUARE_SIDE = 16
@@ -43,7 +44,7 @@ class Layout:
             present = views.present[rows, omic]
             block = values[views.feature_rows[rows[present], omic]]
             if views.directional:
-                block /= np.sqrt(np.einsum("ij,ij->i", block, block) / block.shape[1] + 1e-12)[:, None]
+                block /= np.sqrt(sums_of_squares(block, 1) / block.shape[1] + 1e-12)[:, None]
             pixels[present, start : start + values.shape[1]] = block
         image = torch.from_numpy(pixels)
         if self.square:
