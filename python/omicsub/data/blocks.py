@@ -1,11 +1,42 @@
-"""Walking a large matrix in pieces, so that temporaries stay small."""
+"""Walking a large matrix in pieces, so that temporaries stay small and the cores share the work."""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import cache, partial
+from typing import TypeVar
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
 CELLS_PER_BLOCK = 2**20
+MOST_THREADS = 8  # by then memory, and not the cores, sets the pace
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
 
 
 def blocks(length: int, width: int, cells: int = CELLS_PER_BLOCK) -> list[slice]:
     """Slices of an axis of `length`, each covering about `cells` when the other axis has `width`."""
     step = max(1, cells // max(1, width))
     return [slice(start, min(start + step, length)) for start in range(0, length, step)]
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def in_parallel(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list[Result]:
+    """Do NumPy's work on as many threads as its own products may use, which a user or a sweep can limit."""
+    threads = max((library["num_threads"] for library in _blas().info()), default=os.cpu_count() or 1)
+    if (threads := min(threads, len(pieces), MOST_THREADS)) < 2:
+        return [work(piece) for piece in pieces]
+    # Once it has seen a block this large freed, glibc reuses freed temporaries and stops paging them in anew.
+    np.empty(2**25 - 2**13, np.uint8)
+    context = copy_context()  # which holds np.errstate
+    single = partial(_blas().limit, limits=1)  # OpenBLAS's limit holds for the process, and MKL's for a thread
+    with single(), ThreadPoolExecutor(threads, initializer=single) as pool:
+        return list(pool.map(lambda piece: context.copy().run(work, piece), pieces))

@@ -95,6 +95,8 @@ def _decode(column: pd.Series, meanings: dict[object, float | None], expected: s
 def _times(column: pd.Series) -> np.ndarray:
     if column.dtype.kind == "m":
         column = column / pd.Timedelta(days=1)
+    if column.dtype.kind in "iuf":
+        return np.asarray(column.to_numpy(float, na_value=np.nan))
     return _decode(column, {value: parse_number(str(value), ".") for value in column.dropna().unique()}, "times")
 
 

@@ -34,11 +34,12 @@ def curve(time: np.ndarray, event: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def curves(labels: pd.Series, survival: pd.DataFrame) -> pd.DataFrame:
-    tables = {
-        label: pd.DataFrame(curve(group["time"].to_numpy(), group["event"].to_numpy()))
-        for label, group in survival.groupby(labels, observed=True)
-    }
-    return pd.concat(tables, names=["subtype"]).reset_index(level=0).reset_index(drop=True)
+    """`labels` are in the order of `survival`."""
+    codes, subtypes = pd.factorize(labels, sort=True)
+    time, event = survival["time"].to_numpy(), survival["event"].to_numpy()
+    own = [curve(time[codes == code], event[codes == code]) for code in range(len(subtypes))]
+    columns = {name: np.concatenate([table[name] for table in own]) for name in own[0]}
+    return pd.DataFrame({"subtype": pd.Index(list(subtypes)).repeat([len(table["time"]) for table in own]), **columns})
 
 
 def survival_curves(subtypes: Any, clinical: Any, *, time: str | None = None, event: str | None = None) -> pd.DataFrame:

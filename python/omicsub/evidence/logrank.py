@@ -7,11 +7,10 @@ estimate: survival from the whole cohort's, follow-up from the group's own.
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 from scipy import stats
 
+from omicsub.data.blocks import in_parallel
 from omicsub.evidence.kaplan_meier import curve
 from omicsub.progress import track
 
@@ -21,27 +20,23 @@ WORK_BUDGET = 5e7  # permutations times patients: a large cohort gets fewer perm
 ENOUGH_EXTREMES = 400  # by then the p-value is known to about 5% of itself
 CELLS_PER_BATCH = 2**17
 BATCHES_PER_ROUND = 4
-DRAWS_PER_PATIENT = 64
+PERMUTATIONS_PER_DRAW = 8  # of the hidden times, which cost more to draw than to permute
 
 
 def chi_squares(last_at_risk: np.ndarray, died: np.ndarray, groups: np.ndarray, steps: int) -> np.ndarray:
     """The statistic of each row. Time is counted in event times: a patient is at risk at steps 1 to `last_at_risk`."""
     rows, k = len(last_at_risk), int(groups.max()) + 1
     row = np.arange(rows)[:, None]
-    # Steps come first and run backwards, so that summing up those at risk is a walk over whole rows of memory.
-    backwards = (steps - last_at_risk.astype(np.intp)) * rows + row
-    leaving = np.bincount((backwards * k + groups).ravel(), minlength=(steps + 1) * rows * k)
-    at_risk = leaving.astype(np.float32).reshape(steps + 1, rows, k)[:-1]
-    for step in range(1, steps):
-        at_risk[step] += at_risk[step - 1]
-    deaths = (
-        np.bincount(backwards.ravel(), died.ravel(), (steps + 1) * rows).astype(np.float32).reshape(-1, rows)[:-1].T
-    )
-    at_risk = at_risk.transpose(1, 2, 0).copy()
+    # Steps run backwards, so that those at risk are a running sum of those who leave.
+    cells = (row * k + groups) * (steps + 1) + steps - last_at_risk
+    leaving = np.bincount(cells.ravel(), minlength=rows * k * (steps + 1)).reshape(rows, k, -1)
+    at_risk = leaving.cumsum(axis=2)[..., :-1].astype(np.float32)
+    deaths = np.bincount((row * (steps + 1) + steps - last_at_risk * died).ravel(), minlength=rows * (steps + 1))
+    deaths = deaths.reshape(rows, -1)[:, :-1].astype(np.float32)
     total = np.maximum(at_risk.sum(axis=1), 1)
     hazard = deaths / total
     spread = hazard * (total - deaths) / np.maximum(total - 1, 1)
-    excess = died.astype(np.float32) @ np.eye(k, dtype=np.float32)[groups] - (at_risk @ hazard[..., None])[..., 0]
+    excess = died.astype(np.float32) @ np.eye(k, dtype=np.float32)[groups] - np.vecdot(at_risk, hazard[:, None])
     products = ((at_risk * (spread / total)[:, None]) @ at_risk.mT).astype(np.float64)
     variance = np.eye(k) * products.sum(axis=2, keepdims=True) - products
     # One group is redundant. The small ridge lets a group with nobody at risk add nothing.
@@ -57,15 +52,15 @@ class _Completion:
     def __init__(self, time: np.ndarray, observed: np.ndarray, event_times: np.ndarray, beyond: int) -> None:
         estimate = curve(time, observed)
         self.falling = -estimate["survival"]
-        self.steps = np.append(np.searchsorted(event_times, estimate["time"], side="right"), beyond).astype(np.int32)
+        self.steps = np.append(np.searchsorted(event_times, estimate["time"], side="right"), beyond)
         own = np.searchsorted(estimate["time"], time)
         self.own, self.level, self.hidden = self.steps[own], estimate["survival"][own], ~observed
 
-    def draw(self, rng: np.random.Generator) -> np.ndarray:
-        """Patients by draws."""
-        steps = np.repeat(self.own[:, None], DRAWS_PER_PATIENT, axis=1)
-        levels = self.level[self.hidden, None] * rng.random((self.hidden.sum(), DRAWS_PER_PATIENT))
-        steps[self.hidden] = self.steps[np.searchsorted(self.falling, -levels, side="right")]
+    def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Draws by patients."""
+        steps = np.tile(self.own, (count, 1))
+        levels = self.level[self.hidden] * rng.random((count, self.hidden.sum()))
+        steps[:, self.hidden] = self.steps[np.searchsorted(self.falling, -levels, side="right")]
         return steps
 
 
@@ -76,13 +71,15 @@ class _Permutations:
         members = [groups == group for group in range(groups.max() + 1)]
         self.follow_up = [(rows, _Completion(time[rows], ~died[rows], event_times, self.steps)) for rows in members]
 
-    def chi_squares(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        patients = len(self.groups)
-        follow_up = np.empty((patients, DRAWS_PER_PATIENT), np.int32)
+    def chi_squares(self, batch: tuple[int, np.random.Generator]) -> np.ndarray:
+        count, rng = batch
+        draws = -(-count // PERMUTATIONS_PER_DRAW)
+        follow_up = np.empty((draws, len(self.groups)), np.intp)
         for rows, completion in self.follow_up:
-            follow_up[rows] = completion.draw(rng)
-        draw = np.arange(count) % DRAWS_PER_PATIENT
-        deaths, limits = rng.permuted(self.survival.draw(rng).T[draw], axis=1), follow_up.T[draw]
+            follow_up[:, rows] = completion.draw(draws, rng)
+        draw = np.arange(count) % draws
+        deaths, limits = self.survival.draw(draws, rng)[draw], follow_up[draw]
+        rng.permuted(deaths, axis=1, out=deaths)
         return chi_squares(np.minimum(deaths, limits), deaths <= limits, self.groups, self.steps)
 
 
@@ -99,17 +96,15 @@ def log_rank(
     df = max(len(set(groups[last_at_risk > 0])) - 1, 1)
 
     most = most_permutations or int(np.clip(WORK_BUDGET / len(time), FEWEST_PERMUTATIONS, MOST_PERMUTATIONS))
-    batch = int(np.clip(CELLS_PER_BATCH // len(time), 2 * DRAWS_PER_PATIENT, 500))
+    batch = int(np.clip(CELLS_PER_BATCH // len(time), 2 * PERMUTATIONS_PER_DRAW, 500))
     scheme, rng = _Permutations(time, died, groups, event_times), np.random.default_rng(seed)
     done = extremes = 0
-    with ThreadPoolExecutor(BATCHES_PER_ROUND) as pool:
-        for start in track(range(0, most, batch * BATCHES_PER_ROUND), "Permuting survival"):
-            counts = np.diff(np.minimum(start + batch * np.arange(BATCHES_PER_ROUND + 1), most))
-            counts = counts[counts > 0]
-            drawn = np.concatenate(list(pool.map(scheme.chi_squares, counts, rng.spawn(len(counts)))))
-            done, extremes = done + len(drawn), extremes + int((drawn >= statistic * (1 - 1e-4) - 1e-9).sum())
-            if extremes >= ENOUGH_EXTREMES:
-                break
+    for start in track(range(0, most, batch * BATCHES_PER_ROUND), "Permuting survival"):
+        counts = [min(batch, most - first) for first in range(start, most, batch)[:BATCHES_PER_ROUND]]
+        drawn = np.concatenate(in_parallel(scheme.chi_squares, list(zip(counts, rng.spawn(len(counts)), strict=True))))
+        done, extremes = done + len(drawn), extremes + int((drawn >= statistic * (1 - 1e-4) - 1e-9).sum())
+        if extremes >= ENOUGH_EXTREMES:
+            break
     interval = stats.binomtest(extremes, done).proportion_ci()
     return {
         "n": len(time),

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from omicsub.data.blocks import blocks
+from omicsub.data.blocks import blocks, in_parallel
 from omicsub.evidence.adjustment import benjamini_hochberg
 from omicsub.evidence.measurements import Measured, measure
 from omicsub.evidence.subjects import Subjects
 
 CELLS_PER_BLOCK = 2**18  # small enough for the processor's cache
-MOST_THREADS = 8
 
 
 def _sums(values: np.ndarray, members: np.ndarray) -> np.ndarray:
@@ -62,8 +59,7 @@ def omic_markers(omic: Measured, subjects: Subjects) -> pd.DataFrame:
     k = len(subjects.subtypes)
     members = np.eye(k)[subjects.codes[subjects.labels.index.get_indexer(omic.patients)]]
     parts = blocks(len(omic.features), len(omic.patients), CELLS_PER_BLOCK)
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
-        size, total, rank_sum, ties = np.hstack(list(pool.map(lambda c: _sums(omic.values[:, c], members), parts)))
+    size, total, rank_sum, ties = np.hstack(in_parallel(lambda part: _sums(omic.values[:, part], members), parts))
     everyone, grand_total = (np.broadcast_to(x.sum(axis=1, keepdims=True), size.shape) for x in (size, total))
     rest = everyone - size
     with np.errstate(divide="ignore", invalid="ignore"):
