@@ -15,17 +15,18 @@ from sklearn.metrics import adjusted_rand_score
 
 from omicsub import SMMSN, SubtypeWGME
 from omicsub.data.cohort import align
-from omicsub.data.preprocess import DEFAULT, preprocess
+from omicsub.data.preprocess import preprocess
+from omicsub.data.recipes import DEFAULT
 from omicsub.models.graphs import fuse
+from omicsub.models.reduction import plain_projection, weighted_projection
 from omicsub.models.spectral import cut, spectrum
-from omicsub.models.views import fit_projection
 
 
-def graph_alone(weighted):
+def graph_alone(reduce):
     def subtypes(omics, k, _seed):
         cohort = align(omics)
         preprocess(cohort, DEFAULT)
-        _, views = fit_projection([omic.values for omic in cohort.omics], cohort.present(), weighted)
+        _, views = reduce([omic.values for omic in cohort.omics], cohort.present())
         points = spectrum(fuse(views.scores, views.present, views.weights), k).diffusion_map(k)
         return pd.Series(cut(points, k), cohort.names[cohort.patients])
 
@@ -39,8 +40,8 @@ def network(model, **options):
 
 
 VARIANTS = {
-    "preprocessing and fused graph, no weights": graph_alone(weighted=False),
-    "the same with feature and omic weights": graph_alone(weighted=True),
+    "preprocessing and fused graph, no weights": graph_alone(plain_projection),
+    "the same with feature and omic weights": graph_alone(weighted_projection),
     "SMMSN, one network": network(SMMSN, n_restarts=1),
     "SMMSN, consensus (the default)": network(SMMSN),
     "Subtype-WGME, one network": network(SubtypeWGME, n_restarts=1),

@@ -1,11 +1,11 @@
 from . import figures as figures
 from .data.clinical import read_clinical as read_clinical
 from .data.example import example_cohort as example_cohort
+from .data.labels import add_subtypes as add_subtypes
 from .data.read import read_omic as read_omic
 from .data.regions import keep_features as keep_features
 from .data.simulate import simulate_cohort as simulate_cohort
 from .data.study import read_study as read_study
-from .data.write import add_subtypes as add_subtypes
 from .errors import InputError as InputError
 from .errors import NoStructureWarning as NoStructureWarning
 from .errors import OmicsubWarning as OmicsubWarning
@@ -13,7 +13,6 @@ from .evidence.association import clinical_association as clinical_association
 from .evidence.biomarkers import find_biomarkers as find_biomarkers
 from .evidence.comparison import compare_subtypes as compare_subtypes
 from .evidence.hazards import hazard_ratios as hazard_ratios
-from .evidence.hazards import treatment_response as treatment_response
 from .evidence.importance import omics_importance as omics_importance
 from .evidence.kaplan_meier import survival_curves as survival_curves
 from .evidence.kaplan_meier import survival_summary as survival_summary
@@ -21,6 +20,7 @@ from .evidence.markers import subtype_markers as subtype_markers
 from .evidence.pathways import pathway_enrichment as pathway_enrichment
 from .evidence.survival import pairwise_survival as pairwise_survival
 from .evidence.survival import survival_test as survival_test
+from .evidence.treatment import treatment_response as treatment_response
 from .models.nemo import NEMO as NEMO
 from .models.registry import load as load
 from .models.selection import select_k as select_k

@@ -18,7 +18,7 @@ import pandas as pd
 
 import omicsub
 from omicsub.conversion import from_r, omic_to_r, to_r
-from omicsub.data.write import subtypes_for
+from omicsub.data.labels import subtypes_for
 from omicsub.errors import InputError, collecting
 from omicsub.files import staging
 from omicsub.models.record import Record

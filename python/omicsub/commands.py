@@ -9,10 +9,10 @@ from typing import Any
 import pandas as pd
 
 import omicsub
-from omicsub.data.clinical import by_patient
 from omicsub.data.formats.gmt import as_gene_sets
-from omicsub.data.names import require_columns
+from omicsub.data.headers import require_columns
 from omicsub.data.study import read_files
+from omicsub.data.variables import by_patient
 from omicsub.data.write import write_csv
 from omicsub.errors import InputError, listing
 from omicsub.files import refuse_existing, staging

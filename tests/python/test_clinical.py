@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from omicsub import InputError, read_clinical
-from omicsub.data.clinical import tidy_column
 from omicsub.data.outcomes import outcomes
+from omicsub.data.variables import tidy_column
 from omicsub.data.write import write_csv
 
 

@@ -5,8 +5,8 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.metrics import roc_auc_score
 
-from omicsub import SMMSN, simulate_cohort
-from omicsub.models import selection
+import omicsub
+from omicsub import NEMO, SMMSN, SubtypeWGME, simulate_cohort
 
 
 def recovery(model, omics, clinical, **options):
@@ -77,8 +77,8 @@ def test_low_confidence_marks_those_who_move_under_resampling(acc):
 
 
 def test_patients_beyond_the_training_limit_are_assigned(deep, monkeypatch):
-    monkeypatch.setattr(selection, "MOST_TRAINING_PATIENTS", 80)
-    monkeypatch.setattr(selection, "FEWEST_PER_OMIC", 10)
+    monkeypatch.setattr("omicsub.models.views.MOST_TRAINING_PATIENTS", 80)
+    monkeypatch.setattr("omicsub.models.views.FEWEST_PER_OMIC", 10)
     assert recovery(deep(3), *simulate_cohort(300, (300, 200), 3, effect=1.5)) == 1
 
 
@@ -89,7 +89,55 @@ def test_sparse_mutations_give_the_dense_result_without_being_made_dense(batches
     batch = np.arange(90) // 45 % batches
     expected = SMMSN(3).fit([calls], batch=batch).assignments_
     monkeypatch.setattr("omicsub.data.omic._copy", None)
-    monkeypatch.setattr("omicsub.data.preprocess.check_memory", None)
+    monkeypatch.setattr("omicsub.data.omic.check_memory", None)
     pd.testing.assert_frame_equal(
         SMMSN(3).fit([sparse.csc_array(calls)], batch=batch).assignments_, expected, atol=0.02
     )
+
+
+@pytest.fixture
+def mutations():
+    """Some genes are hit twice, and the second batch is hit more often."""
+    rng = np.random.default_rng(0)
+    labels, batch = pd.Series(np.arange(90) % 3).add_prefix("patient"), np.arange(90) // 45
+    rates = (rng.random((3, 600)) ** 6 / 2)[labels] + 0.3 * np.outer(batch, np.arange(600) < 100)
+    calls = pd.DataFrame(rng.binomial(2, rates / 2), labels.index).add_prefix("gene").astype(float)
+    return calls, labels, pd.Series(batch, labels.index)
+
+
+def sparsely(frame):
+    return {"mutation": frame.astype(pd.SparseDtype(float, 0))}
+
+
+@pytest.mark.filterwarnings("ignore::omicsub.OmicsubWarning")
+@pytest.mark.parametrize("model", [SMMSN, SubtypeWGME, NEMO])
+def test_sparse_new_patients_get_the_dense_result(model, mutations, monkeypatch):
+    calls, _, batch = mutations
+    fitted = model(3).fit({"mutation": calls}, batch=batch)
+    new = pd.concat([calls.iloc[::-1, :80:-1], calls.iloc[:, -5:] * 0, calls.iloc[:, :3].add_prefix("other")], axis=1)
+    new.iloc[0] = 1
+    expected = {rescale: fitted.assign({"mutation": new}, rescale=rescale) for rescale in (False, True)}
+    if model is not NEMO:
+        monkeypatch.setattr("omicsub.data.omic.check_memory", None)
+    for rescale, table in expected.items():
+        pd.testing.assert_frame_equal(fitted.assign(sparsely(new), rescale=rescale), table, atol=1e-3)
+        assert table["outlier"].iloc[0]
+
+
+def test_the_evidence_from_sparse_mutations_is_that_from_dense_ones(mutations, monkeypatch):
+    calls, labels, _ = mutations
+    analyses = [
+        omicsub.subtype_markers,
+        omicsub.omics_importance,
+        lambda *inputs: omicsub.pathway_enrichment(*inputs, {"first": calls.columns[:200]}),
+    ]
+    expected = [analysis(labels, {"mutation": calls}) for analysis in analyses]
+    monkeypatch.setattr("omicsub.data.omic.check_memory", None)
+    for analysis, table in zip(analyses, expected, strict=True):
+        pd.testing.assert_frame_equal(analysis(labels, sparsely(calls)), table)
+
+
+def test_sparse_fractions_declared_as_mutations_are_treated_as_dense_ones(mutations):
+    fractions = mutations[0] * np.linspace(0.1, 0.9, 600)
+    dense, stored = (SMMSN(3, kinds="mutation").fit(x) for x in ({"mutation": fractions}, sparsely(fractions)))
+    pd.testing.assert_frame_equal(stored.assignments_, dense.assignments_)

@@ -6,7 +6,8 @@ from scipy.stats import zscore
 from omicsub import InputError, OmicsubWarning
 from omicsub.data.cohort import align
 from omicsub.data.kinds import detect_kind
-from omicsub.data.preprocess import BASELINE, DEFAULT, SMMSN_PAPER, WGME_PAPER, preprocess
+from omicsub.data.preprocess import preprocess
+from omicsub.data.recipes import BASELINE, DEFAULT, SMMSN_PAPER, WGME_PAPER
 
 RNG = np.random.default_rng(0)
 

@@ -8,9 +8,11 @@ from scipy.spatial.distance import pdist
 
 from omicsub.data.sparse import CentredSparse, sums_of_squares
 from omicsub.models import rowspace
-from omicsub.models.layers import Dense, Dice
-from omicsub.models.runtime import CPU, Adam
-from omicsub.models.views import fit_projection
+from omicsub.models.adam import Adam
+from omicsub.models.dice import Dice
+from omicsub.models.layers import Dense
+from omicsub.models.reduction import plain_projection
+from omicsub.models.runtime import CPU
 
 
 def centred(patients, features, seed=0):
@@ -20,7 +22,7 @@ def centred(patients, features, seed=0):
 
 def test_a_network_in_the_row_space_equals_the_dense_one_with_mapped_weights(whole_row_space):
     values = centred(20, 500)
-    projection, views = fit_projection([values.copy()], np.ones((20, 1), bool), weighted=False)
+    projection, views = plain_projection([values.copy()], np.ones((20, 1), bool))
     [axes], scale, points = projection.bases, projection.component_scales[0][0], torch.tensor(views.points)
     small, dense = (Dense(1, (width, 16, 4, 16, width), Dice(0, CPU)) for width in (19, 500))
     first, last = small.layers[0], small.layers[-1]

@@ -10,10 +10,10 @@ from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.mixture import GaussianMixture
 
 from omicsub import SubtypeWGME
-from omicsub.models.layers import Dice
+from omicsub.models.dice import Dice
+from omicsub.models.reduction import plain_projection, weighted_projection
 from omicsub.models.resampling import Start
 from omicsub.models.runtime import CPU
-from omicsub.models.views import fit_projection
 from omicsub.models.wgme.batches import Batches
 from omicsub.models.wgme.image import Layout
 from omicsub.models.wgme.mixture import Mixture
@@ -27,7 +27,8 @@ WIDTHS, PATIENTS = [700, 300], 10
 def assemble(preset, **changes):
     rng = np.random.default_rng(0)
     omics = [rng.standard_normal((PATIENTS, width), np.float32) for width in WIDTHS]
-    projection, views = fit_projection(omics, np.ones((PATIENTS, 2), bool), preset == "default")
+    reduce = weighted_projection if preset == "default" else plain_projection
+    projection, views = reduce(omics, np.ones((PATIENTS, 2), bool))
     sizes = replace(PRESETS[preset].architecture, **changes)
     network = Network(sizes, WIDTHS, views.scores.shape[2], Dice(0, CPU))
     return network, Batches(views, network, CPU, cache=True), projection

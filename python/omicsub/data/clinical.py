@@ -1,36 +1,21 @@
-"""Reading a clinical table, and giving any clinical table one row per patient."""
+"""Reading a clinical table."""
 
 from __future__ import annotations
 
 import contextlib
-import os
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from omicsub.data.formats.layout import find_layout
-from omicsub.data.formats.numbers import MISSING, decimal_mark, folded, parse_number
+from omicsub.data.formats.numbers import MISSING, decimal_mark, parse_number
 from omicsub.data.formats.parquet import is_parquet, read_parquet
 from omicsub.data.formats.source import existing_file, naming, open_lines
-from omicsub.data.names import FIRST_NORMAL_CODE, find_column, is_summary, patient_keys, tissue_codes, unescape
+from omicsub.data.headers import NAME_COLUMNS, find_column, is_summary
+from omicsub.data.names import unescape
 from omicsub.data.outcomes import outcomes
 from omicsub.errors import InputError, listing
 from omicsub.files import PathLike
-
-NAME_COLUMNS = (
-    "sample",
-    "sampleid",
-    "samplename",
-    "patient",
-    "patientid",
-    "bcrpatientbarcode",
-    "casesubmitterid",
-    "casessubmitterid",
-    "submitterid",
-    "barcode",
-    "id",
-)
 
 
 def read_clinical(
@@ -92,52 +77,13 @@ def _typed(cells: pd.DataFrame, sample: str | None, separator: str, decimal: str
         raise InputError(f"row {np.argmax(cells.index == '') + 1} below the header has no patient's name.")
     cells.index = cells.index.map(unescape)
     mark = decimal_mark(cells.to_numpy().ravel(), separator, decimal)
-    return pd.DataFrame({name: _typed_column(column, mark) for name, column in cells.items()}, cells.index)
+    return pd.DataFrame({name: typed_column(column, mark) for name, column in cells.items()}, cells.index)
 
 
-def _typed_column(cells: pd.Series, decimal: str) -> np.ndarray:
+def typed_column(cells: pd.Series, decimal: str) -> np.ndarray:
     numbers = {cell: parse_number(cell, decimal) for cell in set(cells)}
     parsed = [number for number in numbers.values() if number is not None]
     # Codes such as 007 are names, not amounts.
     if len(parsed) == len(numbers) and not np.isnan(parsed).all() and not cells.str.fullmatch(r"0\d+").any():
         return np.array([numbers[cell] for cell in cells])
     return np.array([np.nan if cell.lower() in MISSING else unescape(cell) for cell in cells], object)
-
-
-def tidy_column(column: pd.Series) -> pd.Series:
-    """Text that is all numbers becomes numbers, and one category typed in several ways becomes one."""
-    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
-        return column
-    cells = pd.Series(_typed_column(column.astype(object).where(column.notna(), "").astype(str).str.strip(), "."))
-    if cells.dtype.kind == "O":
-        spelling = {folded(text).rstrip("."): text for text in sorted(set(cells.dropna()), reverse=True)}
-        cells = cells.map(lambda text: spelling[folded(text).rstrip(".")], na_action="ignore")
-    return cells.set_axis(column.index).rename(column.name)
-
-
-def by_patient(clinical: Any) -> pd.DataFrame:
-    """A path or a table, indexed by the patients' keys. A patient may still have several rows."""
-    if isinstance(clinical, str | os.PathLike):
-        clinical = read_clinical(clinical)
-    clinical = getattr(clinical, "obs", clinical)
-    if not isinstance(clinical, pd.DataFrame):
-        raise InputError(f"clinical must be a table with a row per patient, or a path, not {type(clinical).__name__}.")
-    numbered = pd.api.types.is_integer_dtype(clinical.index)
-    if clinical.index.name is None and (name := find_column(clinical, NAME_COLUMNS if numbered else ["sample"])):
-        clinical = clinical.set_index(name)
-    clinical = clinical[tissue_codes(clinical.index) < FIRST_NORMAL_CODE]
-    return clinical.set_axis(patient_keys(clinical.index))
-
-
-def one_row_each(table: pd.DataFrame) -> pd.DataFrame:
-    """Merge a patient's repeated rows, which must not contradict each other."""
-    if table.index.is_unique:
-        return table
-    groups = table.groupby(level=0, sort=False)
-    conflicts = groups.nunique() > 1
-    if conflicts.any(axis=None):
-        raise InputError(
-            f"Patients {listing(conflicts.index[conflicts.any(axis=1)])} have several rows that disagree on "
-            f"{listing(conflicts.columns[conflicts.any()])}: keep one row for each."
-        )
-    return groups.first()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -12,11 +11,10 @@ from scipy.sparse.csgraph import connected_components
 
 from omicsub.data.audit import Audit
 from omicsub.data.containers import Table, as_tables
-from omicsub.data.names import is_unnamed, patient_keys, patients_in_rows, shared_share
+from omicsub.data.names import is_unnamed, patient_keys
 from omicsub.data.omic import Omic, tidy
+from omicsub.data.orientation import TRANSPOSE_HINT, check_orientation, shared_share
 from omicsub.errors import InputError, listing, warn
-
-TRANSPOSE_HINT = "Python takes patients in rows and R in columns; for a file, set `patients_in`"
 
 
 @dataclass
@@ -67,17 +65,17 @@ class Cohort:
         return values
 
 
-def align(omics: Any, *, linked: bool = True, keep_sparse: bool = False, sort_features: bool = True) -> Cohort:
+def align(omics: Any, *, linked: bool = True, sort_features: bool = True) -> Cohort:
     """Check the omics and match their patients by name.
 
     `linked` demands that the omics share patients, without which nothing can be learnt across them.
-    `keep_sparse` is for callers that go on to `preprocess`; `sort_features`, for all that do not match them by name.
+    Without `sort_features`, the features stay as given, repeats included, for a caller that matches them by name.
     """
     tables = as_tables(omics)
     named = _check_naming(tables)
-    _check_orientation(tables, linked)
+    check_orientation(tables, linked)
     audit = Audit()
-    tidied = [tidy(name, tables[name], audit, keep_sparse, sort_features) for name in sorted(tables)]
+    tidied = [tidy(name, tables[name], audit, sort_features) for name in sorted(tables)]
     if linked:
         _check_linked(tidied)
     cohort = Cohort(tidied, _display_names(tables, tidied, audit), audit, named)
@@ -93,42 +91,6 @@ def _check_naming(tables: dict[str, Table]) -> bool:
         sizes = ", ".join(f"{name!r} has {table.values.shape[0]}" for name, table in tables.items())
         raise InputError(f"Patients without names are matched by position, which needs equal numbers, but {sizes}.")
     return not unnamed
-
-
-def _check_orientation(tables: dict[str, Table], linked: bool) -> None:
-    axes = {n: (t.samples, t.features) for n, t in tables.items() if t.samples is not None and t.features is not None}
-    verdicts = {name: patients_in_rows(*pair) for name, pair in axes.items()}
-    for name, verdict in verdicts.items():
-        if verdict is False:
-            raise InputError(
-                f"Omic {name!r} looks transposed, as its patients are called {listing(axes[name][0][:3])} and its "
-                f"features {listing(axes[name][1][:3])}: {TRANSPOSE_HINT}."
-            )
-    doubtful = [name for name, verdict in verdicts.items() if verdict is None]
-    for first, second in combinations(axes, 2):
-        if first not in doubtful and second not in doubtful:
-            continue
-        (rows, columns), (other_rows, other_columns) = axes[first], axes[second]
-        patients_match = shared_share(rows, other_rows)
-        if patients_match < 0.5 and max(shared_share(rows, other_columns), shared_share(columns, other_rows)) > 0.5:
-            raise InputError(
-                f"One of the omics {first!r} and {second!r} is transposed, as the patients of one are the features "
-                f"of the other: {TRANSPOSE_HINT}."
-            )
-        # Both axes match where omics share gene names. Then only the shape is left to go by.
-        tall = len(rows) > len(columns) and len(other_rows) > len(other_columns)
-        if (
-            linked
-            and tall
-            and patients_match
-            and not any(verdicts.values())
-            and shared_share(columns, other_columns) > 0.5
-        ):
-            warn(
-                f"Omics {first!r} and {second!r} share the names on both axes and have more patients "
-                f"({listing(rows[:2])}, ...) than features, so check that they are not transposed: {TRANSPOSE_HINT}."
-            )
-            return
 
 
 def _check_linked(omics: list[Omic]) -> None:

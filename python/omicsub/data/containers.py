@@ -102,7 +102,8 @@ def _named(axis: pd.Index) -> pd.Index | None:
 
 
 def _numbers(name: str, frame: pd.DataFrame) -> Any:
-    dtypes = set(frame.dtypes)
+    each = frame.dtypes.tolist()
+    dtypes = set(each[:1] if each and each.count(each[0]) == len(each) else each)  # hashing 400,000 takes a while
     if dtypes and all(isinstance(dtype, pd.SparseDtype) and dtype.fill_value == 0 for dtype in dtypes):
         return frame.sparse.to_coo()
     if len(dtypes) == 1 and all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes):

@@ -13,6 +13,7 @@ from omicsub.errors import InputError, listing, require_choice
 
 KINDS = ("counts", "continuous", "beta", "mutation", "gistic", "as_is")
 DISCRETE = ("mutation", "gistic")
+TRANSFORMS = {"counts": "log", "mutation": "any"}  # the other kinds have "none"
 LARGEST_LOGGED_VALUE = 100
 
 
@@ -50,3 +51,10 @@ def check_kind(name: str, kind: str, values: Any, hint: str = "") -> None:
     """Refuse values that the kind's transform would turn into nonsense."""
     if kind in ("counts", "mutation", "beta") and (low := _range(values)[0]) < 0:
         raise InputError(f"Omic {name!r} is taken as {kind}, which can't be negative, but holds {low:g}{hint}.")
+
+
+def kind_of(name: str, values: Any, declared: dict[str, str]) -> str:
+    if name not in declared:
+        return detect_kind(values)
+    check_kind(name, declared[name], values)
+    return declared[name]

@@ -1,4 +1,4 @@
-"""Subtypes as users hold them: a fit, a table, a file, or labels named by sample."""
+"""Subtypes as users hold them: a fit, a table, a file, labels named by sample, or a column of `.obs`."""
 
 from __future__ import annotations
 
@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omicsub.data.clinical import NAME_COLUMNS, read_clinical
-from omicsub.data.names import find_column
+from omicsub.data.clinical import read_clinical
+from omicsub.data.headers import NAME_COLUMNS, find_column
+from omicsub.data.names import patient_keys
 from omicsub.errors import InputError, listing
 
 
@@ -38,3 +39,31 @@ def assignments_of(subtypes: Any) -> pd.DataFrame:
     if labels.dtype.kind == "f" and (labels.dropna() % 1 == 0).all():
         table["subtype"] = labels.astype("Int64")
     return table
+
+
+def subtypes_for(samples: pd.Index, subtypes: Any) -> pd.DataFrame:
+    """The subtype and confidence of each sample's patient, missing where there is none."""
+    found = assignments_of(subtypes).filter(["subtype", "confidence"])
+    found = found.set_axis(patient_keys(found.index)).astype({"subtype": "category"})
+    if not patient_keys(samples).isin(found.index).any():
+        raise InputError("None of these samples has a subtype: their names don't match.")
+    return found.reindex(patient_keys(samples)).set_axis(samples)
+
+
+def add_subtypes(data: Any, subtypes: Any, *, name: str = "subtype", overwrite: bool = False) -> None:
+    """Write subtypes into the `.obs` of an AnnData or MuData, in place.
+
+    Parameters
+    ----------
+    data : AnnData or MuData
+    subtypes : estimator, DataFrame or Series
+    name : str
+        The new column; the confidence, if there is one, goes into ``name + "_confidence"``.
+    overwrite : bool
+        Whether to replace columns of those names.
+    """
+    found = subtypes_for(data.obs_names, subtypes).rename(columns={"subtype": name, "confidence": f"{name}_confidence"})
+    if not overwrite and len(taken := found.columns.intersection(data.obs.columns)):
+        raise InputError(f".obs already has a column {taken[0]!r}: choose another `name`, or set `overwrite`.")
+    for column in found:
+        data.obs[column] = found[column].array

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from omicsub.data.audit import Audit
-from omicsub.data.blocks import blocks
+from omicsub.data.blocks import blocks, in_parallel
 from omicsub.data.containers import Table, dense
 from omicsub.data.limits import check_memory, check_shape
 from omicsub.data.names import FIRST_NORMAL_CODE, patient_keys, tissue_codes
@@ -23,11 +23,16 @@ class Omic:
     """Both axes are sorted by name, so that no result depends on the order of the input."""
 
     name: str
-    values: Any  # float32, and our own copy, which later stages work on in place; sparse only if that was allowed
+    values: Any  # float32, and our own copy, which later stages work on in place; mutation calls may be sparse
     patients: pd.Index  # the keys under which omics meet
     typed: pd.Index  # the same rows, as the user named them
     features: pd.Index
     named_features: bool
+
+    def make_dense(self) -> None:
+        if sparse.issparse(self.values):
+            check_memory(f"Omic {self.name!r}", 4 * len(self.patients) * len(self.features))
+            self.values = self.values.toarray()
 
     def keep_patients(self, keep: np.ndarray) -> None:
         if not keep.all():
@@ -46,7 +51,7 @@ class Omic:
 
 
 @np.errstate(over="ignore", invalid="ignore")  # casting R's NA signals; what overflows is refused as infinite
-def tidy(name: str, table: Table, audit: Audit, keep_sparse: bool, sort_features: bool) -> Omic:
+def tidy(name: str, table: Table, audit: Audit, sort_features: bool) -> Omic:
     n_samples, n_features = table.values.shape
     if not n_samples or not n_features:
         raise InputError(f"Omic {name!r} is empty: it has {n_samples} patients and {n_features} features.")
@@ -57,14 +62,18 @@ def tidy(name: str, table: Table, audit: Audit, keep_sparse: bool, sort_features
 
     rows = _choose_samples(name, samples, samples if table.aliquots is None else table.aliquots, source, audit)
     feature_names = _as_text(features)
-    columns = _choose_features(name, feature_names, source, rows, audit, sort_features)
-    stays_sparse = keep_sparse and sparse.issparse(source) and bool(np.isfinite(source.data).all())
+    columns = choose_features(name, feature_names, source, rows, audit) if sort_features else np.arange(n_features)
+    stays_sparse = sparse.issparse(source) and _could_be_calls(source.data)
     values = source[rows][:, columns].astype(np.float32) if stays_sparse else _copy(name, source, rows, columns)
     named = table.features is not None
     omic = Omic(name, values, patient_keys(samples[rows]), samples[rows], feature_names[columns], named)
     if not stays_sparse:
         _check_values(omic, audit)
     return omic
+
+
+def _could_be_calls(stored: np.ndarray) -> bool:
+    return stored.dtype.kind == "b" or bool(((stored >= 0) & (stored % 1 == 0)).all())
 
 
 def _as_text(names: pd.Index) -> pd.Index:
@@ -76,13 +85,18 @@ def _as_text(names: pd.Index) -> pd.Index:
 def _copy(name: str, source: Any, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     check_memory(f"Omic {name!r}", 4 * len(rows) * len(columns))
     values = np.empty((len(rows), len(columns)), np.float32)
+
+    def copy_columns(block: slice) -> None:
+        values[:, block] = source.T[columns[block]].T[rows]
+
+    def copy_rows(block: slice) -> None:
+        values[block] = dense(source[rows[block]]).take(columns, axis=1)
+
     # Walk along the source's own layout: R's matrices and most data frames are stored by feature.
     if not sparse.issparse(source) and source.flags.f_contiguous:
-        for block in blocks(len(columns), source.shape[0]):
-            values[:, block] = source.T[columns[block]].T[rows]
+        in_parallel(copy_columns, blocks(len(columns), source.shape[0]))
     else:
-        for block in blocks(len(rows), source.shape[1]):
-            values[block] = dense(source[rows[block]]).take(columns, axis=1)
+        in_parallel(copy_rows, blocks(len(rows), source.shape[1]))
     return values
 
 
@@ -101,11 +115,8 @@ def _choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: An
     return chosen
 
 
-def _choose_features(
-    name: str, features: pd.Index, source: Any, rows: np.ndarray, audit: Audit, sort: bool
-) -> np.ndarray:
-    if not sort and features.is_unique:
-        return np.arange(len(features))
+def choose_features(name: str, features: pd.Index, source: Any, rows: np.ndarray, audit: Audit) -> np.ndarray:
+    """One column for each name, in the order of the names."""
     blank = features == ""
     audit.features(name, [f"number {position + 1}" for position in np.flatnonzero(blank)], "has no name")
     if blank.all():
@@ -136,16 +147,14 @@ def _best_of_repeats(candidates: pd.DataFrame, repeated: pd.Index, values: np.nd
 
 
 def _check_values(omic: Omic, audit: Audit) -> None:
-    measured = np.empty(len(omic.values), bool)
-    for rows in blocks(*omic.values.shape):
-        block = omic.values[rows]
-        if np.isinf(block).any():
-            row, column = np.argwhere(np.isinf(block))[0]
-            raise InputError(
-                f"Omic {omic.name!r} has an infinite value for patient {omic.typed[rows][row]!r}, feature "
-                f"{omic.features[column]!r}: if it comes from log(0), give the values unlogged."
-            )
-        measured[rows] = ~np.isnan(block).all(axis=1)
+    lowest, highest = np.fmin.reduce(omic.values, axis=1), np.fmax.reduce(omic.values, axis=1)
+    if len(rows := np.flatnonzero(np.isinf(lowest) | np.isinf(highest))):
+        raise InputError(
+            f"Omic {omic.name!r} has an infinite value for patient {omic.typed[rows[0]]!r}, feature "
+            f"{omic.features[np.isinf(omic.values[rows[0]]).argmax()]!r}: if it comes from log(0), give the values "
+            "unlogged."
+        )
+    measured = ~np.isnan(highest)
     if not measured.any():
         raise InputError(f"Omic {omic.name!r} has only missing values.")
     audit.samples(omic.name, omic.typed[~measured], "all values are missing")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from omicsub.data.formats.numbers import MISSING_NUMBER, folded, parse_number
-from omicsub.data.names import find_column, plain_name, require_columns
+from omicsub.data.headers import find_column, plain_name, require_columns
 from omicsub.errors import InputError, listing, require_choice, warn
 
 DAYS = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}

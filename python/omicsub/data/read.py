@@ -16,7 +16,9 @@ from omicsub.data.formats.matrix import read_values
 from omicsub.data.formats.numbers import decimal_mark
 from omicsub.data.formats.parquet import is_parquet, read_parquet
 from omicsub.data.formats.source import existing_file, naming, open_lines
-from omicsub.data.names import is_summary, patients_in_rows, unescape
+from omicsub.data.headers import is_summary
+from omicsub.data.names import unescape
+from omicsub.data.orientation import patients_in_rows
 from omicsub.errors import InputError, listing, require_choice
 from omicsub.files import PathLike
 

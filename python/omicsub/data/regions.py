@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from omicsub.data.containers import as_tables
-from omicsub.data.names import plain_name
+from omicsub.data.headers import plain_name
 from omicsub.errors import InputError, listing, require_choice, warn
 
 # The first field of a PCAWG element's name, such as gc19_pc.3utr::gencode::ACAP3::ENSG00000131584.14.

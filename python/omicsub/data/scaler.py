@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from omicsub.data.blocks import blocks
-from omicsub.data.sparse import sums_of_squares
+from omicsub.data.blocks import blocks, in_parallel
+from omicsub.data.sparse import CentredSparse, Values
+from omicsub.data.transforms import column_moments, depth_reference, transform
 
 
 @dataclass
@@ -51,9 +53,31 @@ class Scaler:
         values -= centre
         return self.standardise(values, self.spread if self.kind == "mutation" else np.where(spread > 0, spread, 1))
 
-    def standardise(self, centred: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    def apply_sparse(
+        self, calls: sparse.csr_array, found: np.ndarray, rescale: bool
+    ) -> tuple[CentredSparse, np.ndarray]:
+        """Either of the above for 0/1 calls, which stay sparse. Features that were not `found` count as average."""
+        if rescale:
+            centred = CentredSparse.centred(calls, np.zeros(calls.shape[0]))
+        else:
+            pull = self.centres * found / self.spread**2
+            nearest = np.argmin((self.centres * pull).sum(axis=1) - 2 * calls @ pull.T, axis=1)
+            centred = CentredSparse(
+                calls, np.eye(len(pull), dtype=np.float32)[nearest], self.centres, np.ones_like(self.gain)
+            )
+        centred *= found
+        return centred, self.standardise(centred, self.spread)
+
+    def standardise(self, centred: Values, spread: np.ndarray) -> np.ndarray:
+        """In place. Return how far each patient lies from the centre: the mean absolute z-score."""
+        if isinstance(centred, CentredSparse):
+            centred *= 1 / spread
+            deviation = centred.mean_absolute()
+            centred *= self.gain
+            return deviation
         deviation = np.empty(len(centred))
-        for rows in blocks(*centred.shape):
+
+        def standardise_rows(rows: slice) -> None:
             block = centred[rows]
             block /= spread
             missing = np.isnan(block)
@@ -65,49 +89,11 @@ class Scaler:
             block -= self.shift
             block *= self.gain
             block[missing] = 0
+
+        in_parallel(standardise_rows, blocks(*centred.shape))
         return deviation
 
     def _nearest_batch(self, values: np.ndarray) -> np.ndarray:
         """A shift that is large enough to matter is also large enough to recognise."""
         distances = [np.nansum(((values - centre) / self.spread) ** 2, axis=1) for centre in self.centres]
         return np.asarray(np.argmin(distances, axis=0))
-
-
-def depth_reference(counts: np.ndarray) -> np.ndarray:
-    """Depth is gauged by the more abundant half of the features, as the rest are often 0."""
-    typical = np.concatenate([column_moments(np.log1p(counts[:, part]))[0] for part in blocks(*counts.shape[::-1])])
-    return np.where((typical > 0) & (typical >= np.median(typical)), typical, np.float32("nan"))
-
-
-def transform(values: np.ndarray, name: str, reference: np.ndarray, zero_fill: bool) -> None:
-    """Put the values on the scale on which they are averaged, in place."""
-    gauges = np.flatnonzero(~np.isnan(reference))
-    for rows in blocks(*values.shape):
-        block = values[rows]
-        if zero_fill:
-            block[np.isnan(block)] = 0
-        if len(gauges):
-            excess = np.log1p(block[:, gauges]) - reference[gauges]
-            excess[np.isnan(excess).all(axis=1)] = 0
-            block /= np.exp(np.nanmedian(excess, axis=1, keepdims=True))
-        if name == "log":
-            np.log1p(block, out=block)
-            block /= np.float32(np.log(2))
-        elif name == "any":
-            np.minimum(block, 1, out=block)
-
-
-def column_moments(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each column's mean, standard deviation and number of values, ignoring missing cells."""
-    mean, spread, count = np.zeros((3, values.shape[1]), np.float32)
-    for columns in blocks(values.shape[1], len(values)):
-        block = values[:, columns].astype(np.float64)
-        missing = np.isnan(block)
-        block[missing] = 0
-        count[columns] = len(block) - missing.sum(axis=0)
-        divisor = np.maximum(count[columns], 1)
-        mean[columns] = centre = block.sum(axis=0) / divisor
-        block -= centre
-        block[missing] = 0
-        spread[columns] = np.sqrt(sums_of_squares(block, 0) / divisor)
-    return mean, spread, count

@@ -60,6 +60,11 @@ class CentredSparse:
             sums = ((self.calls @ ((1 - 2 * centres) * squares).T + centres**2 @ squares) * self.batches).sum(axis=1)
         return np.maximum(sums, 0).astype(np.float32)
 
+    def mean_absolute(self) -> np.ndarray:
+        """Of each row, over the features whose scale is not 0."""
+        sums = self.calls @ ((1 - 2 * self.centres) * self.scale).T + self.centres @ self.scale
+        return np.asarray((sums * self.batches).sum(axis=1) / np.count_nonzero(self.scale))
+
 
 Values = np.ndarray | CentredSparse
 

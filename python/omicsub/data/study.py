@@ -12,7 +12,8 @@ import pandas as pd
 from omicsub.data.clinical import read_clinical
 from omicsub.data.formats import hdf5
 from omicsub.data.formats.source import existing_file, naming
-from omicsub.data.names import patient_key, shared_share
+from omicsub.data.names import patient_key
+from omicsub.data.orientation import shared_share
 from omicsub.data.read import open_omic, read_omic
 from omicsub.errors import InputError
 from omicsub.files import PathLike

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from omicsub.data.clinical import one_row_each, tidy_column
-from omicsub.data.names import plain_name, require_columns
+from omicsub.data.headers import plain_name, require_columns
 from omicsub.data.outcomes import outcome_columns
+from omicsub.data.variables import one_row_each, tidy_column
 from omicsub.errors import InputError, require_whole
 from omicsub.evidence.adjustment import benjamini_hochberg
 from omicsub.evidence.subjects import Subjects

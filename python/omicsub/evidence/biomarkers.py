@@ -34,7 +34,7 @@ def split_high(values: pd.Series) -> pd.Series:
 
 
 def _validate(omic: Measured, feature: str, survival: pd.DataFrame, seed: int) -> tuple[dict[str, float], pd.Series]:
-    values = pd.Series(omic.values[:, omic.features.get_loc(feature)], omic.patients).reindex(survival.index).dropna()
+    values = omic.frame([feature])[feature].reindex(survival.index).dropna()
     high = split_high(values) if len(values) else values > 0
     result = {"threshold": values[high].min(), "n_high": int(high.sum()), "n_low": int((~high).sum())}
     if min(result["n_high"], result["n_low"]) >= SMALLEST_GROUP:

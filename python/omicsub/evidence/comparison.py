@@ -11,8 +11,8 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from sklearn.metrics.cluster import contingency_matrix
 
-from omicsub.data.clinical import by_patient, tidy_column
 from omicsub.data.outcomes import has_outcomes
+from omicsub.data.variables import by_patient, tidy_column
 from omicsub.errors import InputError, listing, once_each
 from omicsub.evidence.association import clinical_association
 from omicsub.evidence.subjects import Subjects

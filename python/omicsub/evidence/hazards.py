@@ -1,4 +1,4 @@
-"""Hazard ratios of subtypes, adjusted for covariates, and of a treatment within each subtype."""
+"""Hazard ratios of subtypes, adjusted for covariates, and of any two groups."""
 
 from __future__ import annotations
 
@@ -8,20 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omicsub.data.clinical import one_row_each, tidy_column
-from omicsub.data.names import require_columns
+from omicsub.data.headers import require_columns
+from omicsub.data.variables import one_row_each, tidy_column
 from omicsub.errors import InputError, listing, warn
-from omicsub.evidence.adjustment import holm
 from omicsub.evidence.cox import concordance, fit_cox
 from omicsub.evidence.subjects import Subjects
 from omicsub.evidence.survival import compare_groups
 
 MOST_LEVELS = 20
-TREATED_WORDS = ("1", "1.0", "true", "yes", "y", "treated")
-UNTREATED_WORDS = ("0", "0.0", "false", "no", "n", "none", "untreated", "control", "placebo")
 
 
-def _with_columns(
+def with_columns(
     subtypes: Any, clinical: Any, columns: list[str], time: str | None, event: str | None
 ) -> tuple[Subjects, pd.DataFrame, pd.DataFrame]:
     subjects = Subjects.of(subtypes)
@@ -34,7 +31,7 @@ def _with_columns(
     return subjects, survival, values.loc[survival.index]
 
 
-def _terms(column: pd.Series, reference: Any = None) -> pd.DataFrame:
+def design_terms(column: pd.Series, reference: Any = None) -> pd.DataFrame:
     """A number as it is; a category as one indicator for each level but the reference."""
     if column.dtype.kind in "iuf":
         return column.to_frame()
@@ -74,12 +71,12 @@ def hazard_ratios(
         the subtypes to the covariates alone, and `p_subtype`, the likelihood-ratio test of that addition.
     """
     names = [covariates] if isinstance(covariates, str) else list(covariates)
-    subjects, survival, values = _with_columns(subtypes, clinical, names, time, event)
+    subjects, survival, values = with_columns(subtypes, clinical, names, time, event)
     by_name = {str(subtype): subtype for subtype in subjects.subtypes}
     if reference is not None and str(reference) not in by_name:
         raise InputError(f"The reference {reference!r} is not one of the subtypes, {listing(by_name, 20)}.")
-    parts = [("subtype", _terms(subjects.labels, by_name.get(str(reference), subjects.subtypes[0])))]
-    parts += [(name, _terms(values[name])) for name in names]
+    parts = [("subtype", design_terms(subjects.labels, by_name.get(str(reference), subjects.subtypes[0])))]
+    parts += [(name, design_terms(values[name])) for name in names]
     design = pd.concat([terms for _, terms in parts], axis=1)
     full, without = fit_cox(survival, design), fit_cox(survival, design.iloc[:, parts[0][1].shape[1] :])
     if len(unbounded := full.terms["term"][full.terms["coefficient"].isna()]):
@@ -104,66 +101,3 @@ def two_groups(survival: pd.DataFrame, exposed: np.ndarray, seed: int) -> dict[s
         return dict.fromkeys(["hazard_ratio", "lower", "upper", "p_value"], np.nan)
     ratio = fit_cox(survival, pd.DataFrame({"exposed": exposed})).terms.loc[0, ["hazard_ratio", "lower", "upper"]]
     return {**ratio, "p_value": p_value}
-
-
-def _is_treated(column: pd.Series, treated: Any) -> np.ndarray:
-    words = column.astype(str).str.lower()
-    levels = set(words)
-    if treated is not None:
-        chosen = words == str(treated).lower() if isinstance(treated, str) else column == treated
-    elif len(levels) == 2 and levels & set(TREATED_WORDS):
-        chosen = words.isin(TREATED_WORDS)
-    elif len(levels) == 2 and levels & set(UNTREATED_WORDS):
-        chosen = ~words.isin(UNTREATED_WORDS)
-    else:
-        raise InputError(
-            f"Set `treated` to the value of {column.name!r} that means treated: {listing(column.unique())}."
-        )
-    if chosen.all() or not chosen.any():
-        raise InputError(
-            f"{column.name!r} must have treated and untreated patients, but has {listing(column.unique())}."
-        )
-    return np.asarray(chosen, bool)
-
-
-def treatment_response(
-    subtypes: Any,
-    clinical: Any,
-    treatment: str,
-    *,
-    treated: Any = None,
-    time: str | None = None,
-    event: str | None = None,
-    seed: int = 0,
-) -> pd.DataFrame:
-    """Treated against untreated patients within each subtype.
-
-    Parameters
-    ----------
-    subtypes, clinical, time, event, seed
-        As for `survival_test`.
-    treatment : str
-        The column of `clinical` that tells who was treated.
-    treated : optional
-        The value that means treated, unless the column is yes/no, TRUE/FALSE or 0/1.
-
-    Returns
-    -------
-    DataFrame
-        `subtype`, `n_treated`, `n_untreated`, the treatment's `hazard_ratio` with its 95% interval, the permutation
-        `p_value`, Holm's `p_adjusted`, and `p_interaction`: the likelihood-ratio test that the effect differs by
-        subtype.
-    """
-    subjects, survival, values = _with_columns(subtypes, clinical, [treatment], time, event)
-    exposed = _is_treated(values[treatment], treated)
-    rows = []
-    for subtype in subjects.subtypes:
-        members = (subjects.labels == subtype).to_numpy()
-        sizes = {"n_treated": int(exposed[members].sum()), "n_untreated": int((~exposed[members]).sum())}
-        rows.append({"subtype": subtype, **sizes, **two_groups(survival[members], exposed[members], seed)})
-    indicators = _terms(subjects.labels, subjects.subtypes[0])
-    additive = indicators.assign(treated=exposed)
-    interacting = pd.concat([additive, indicators.mul(exposed, axis=0)], axis=1)
-    p_interaction = fit_cox(survival, interacting).p_against(fit_cox(survival, additive))
-    table = pd.DataFrame(rows)
-    return subjects.report(table.assign(p_adjusted=holm(table["p_value"]), p_interaction=p_interaction))

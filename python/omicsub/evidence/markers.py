@@ -59,7 +59,7 @@ def omic_markers(omic: Measured, subjects: Subjects) -> pd.DataFrame:
     k = len(subjects.subtypes)
     members = np.eye(k)[subjects.codes[subjects.labels.index.get_indexer(omic.patients)]]
     parts = blocks(len(omic.features), len(omic.patients), CELLS_PER_BLOCK)
-    size, total, rank_sum, ties = np.hstack(in_parallel(lambda part: _sums(omic.values[:, part], members), parts))
+    size, total, rank_sum, ties = np.hstack(in_parallel(lambda part: _sums(omic.columns(part), members), parts))
     everyone, grand_total = (np.broadcast_to(x.sum(axis=1, keepdims=True), size.shape) for x in (size, total))
     rest = everyone - size
     with np.errstate(divide="ignore", invalid="ignore"):

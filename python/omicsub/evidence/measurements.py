@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from omicsub.data.blocks import blocks
+from omicsub.data.blocks import blocks, in_parallel
 from omicsub.data.cohort import align
-from omicsub.data.kinds import check_kind, declared_kinds, detect_kind
+from omicsub.data.containers import dense
+from omicsub.data.kinds import TRANSFORMS, declared_kinds, kind_of
 from omicsub.data.limits import check_memory
-from omicsub.data.scaler import column_moments, depth_reference, transform
+from omicsub.data.omic import Omic
+from omicsub.data.transforms import column_moments, depth_reference, transform
 from omicsub.evidence.subjects import Subjects
 
 
@@ -21,9 +25,17 @@ from omicsub.evidence.subjects import Subjects
 class Measured:
     name: str
     kind: str
-    values: np.ndarray  # counts as depth-corrected log2, mutations as 0/1, the rest as given; missing cells stay NaN
+    # Counts as depth-corrected log2, mutations as 0/1 and maybe sparse, the rest as given; missing cells stay NaN.
+    values: np.ndarray | sparse.csc_array
     patients: pd.Index
     features: pd.Index
+
+    def columns(self, which: slice | np.ndarray) -> np.ndarray:
+        return dense(self.values[:, which])
+
+    def frame(self, features: Iterable[str]) -> pd.DataFrame:
+        names = list(features)
+        return pd.DataFrame(self.columns(self.features.get_indexer(names)), self.patients, names)
 
 
 def measure(subjects: Subjects, omics: Any, kinds: Mapping[str, str] | str | None) -> list[Measured]:
@@ -32,25 +44,35 @@ def measure(subjects: Subjects, omics: Any, kinds: Mapping[str, str] | str | Non
     declared = declared_kinds(kinds, [omic.name for omic in cohort.omics])
     measured = []
     for omic in cohort.omics:
-        kind = declared.get(omic.name) or detect_kind(omic.values)
-        check_kind(omic.name, kind, omic.values)
+        kind = kind_of(omic.name, omic.values, declared)
         omic.keep_patients(omic.patients.isin(subjects.labels.index))
         if len(omic.patients):
-            step = {"counts": "log", "mutation": "any"}.get(kind, "none")
-            transform(omic.values, step, depth_reference(omic.values) if step == "log" else np.empty(0), False)
-            measured.append(Measured(omic.name, kind, omic.values, omic.patients, omic.features))
+            measured.append(Measured(omic.name, kind, _transformed(omic, kind), omic.patients, omic.features))
     return measured
+
+
+def _transformed(omic: Omic, kind: str) -> np.ndarray | sparse.csc_array:
+    if kind == "mutation" and sparse.issparse(omic.values):
+        return omic.values.minimum(1).tocsc()
+    omic.make_dense()
+    reference = depth_reference(omic.values) if kind == "counts" else np.empty(0)
+    transform(omic.values, TRANSFORMS.get(kind, "none"), reference, zero_fill=False)
+    return omic.values
 
 
 def side_by_side(measured: list[Measured], patients: pd.Index) -> tuple[np.ndarray, pd.DataFrame]:
     """All features in one matrix, with what is missing at the feature's mean, and each column's omic and name."""
     names = pd.concat([pd.DataFrame({"omic": omic.name, "feature": omic.features}) for omic in measured])
     check_memory("The forest's table", 4 * len(patients) * len(names))
-    matrix, start = np.empty((len(patients), len(names)), np.float32), 0
+    matrix = np.empty((len(patients), len(names)), np.float32)
+
+    def fill(omic: Measured, start: int, columns: slice) -> None:
+        part, values = matrix[:, start + columns.start : start + columns.stop], omic.columns(columns)
+        part[:] = means = column_moments(values)[0]
+        part[rows[omic.name]] = np.where(np.isnan(values), means, values)
+
+    rows, start = {omic.name: patients.get_indexer(omic.patients) for omic in measured}, 0
     for omic in measured:
-        part, rows = matrix[:, start : start + len(omic.features)], patients.get_indexer(omic.patients)
-        part[:] = means = column_moments(omic.values)[0]
-        for block in blocks(*omic.values.shape):
-            part[rows[block]] = np.where(np.isnan(omic.values[block]), means, omic.values[block])
+        in_parallel(partial(fill, omic, start), blocks(len(omic.features), len(omic.patients)))
         start += len(omic.features)
     return matrix, names.reset_index(drop=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import sparse, stats
 
 from omicsub.data.formats.gmt import as_gene_sets
 from omicsub.data.kinds import DISCRETE
@@ -28,8 +28,8 @@ def _gene(name: object) -> str:
 
 
 def _genes(omic: Measured) -> set[str]:
-    measured = omic.features[~np.isnan(omic.values).all(axis=0)]
-    return {_gene(feature) for feature in measured}
+    complete = sparse.issparse(omic.values)
+    return set(map(_gene, omic.features if complete else omic.features[~np.isnan(omic.values).all(axis=0)]))
 
 
 def pathway_enrichment(

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omicsub.data.clinical import by_patient, one_row_each
 from omicsub.data.labels import assignments_of
 from omicsub.data.names import patient_keys
 from omicsub.data.outcomes import outcomes
+from omicsub.data.variables import by_patient, one_row_each
 from omicsub.errors import InputError, listing, warn
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from omicsub.data.cohort import Cohort
 from omicsub.data.limits import check_memory
 from omicsub.data.new_patients import NewPatients
-from omicsub.data.preprocess import BASELINE, Recipe
+from omicsub.data.recipes import BASELINE, Recipe
 from omicsub.data.sparse import sums_of_squares
 from omicsub.errors import InputError, require_whole
 from omicsub.models.affinity import discretise, eigenpairs
@@ -78,6 +78,7 @@ class GraphEstimator(SubtypeEstimator):
         """Neither original assigns new patients. Here the nearest training patients vote, by inverse distance."""
         votes = np.zeros((len(new.present), self.n_clusters_))
         for values, rows, profiles, known in zip(new.values, new.present.T, self._profiles, self._votes, strict=True):
+            assert isinstance(values, np.ndarray)  # this recipe leaves nothing sparse
             found, distances = nearest(values, profiles, VOTERS)
             relative = distances / sums_of_squares(profiles, 1).mean()
             closeness = 1 / np.where(relative < SAME_PATIENT, 1e-12, relative)

@@ -10,20 +10,20 @@ from typing import Any, ClassVar, Protocol
 
 import numpy as np
 import pandas as pd
-import torch
 
 from omicsub.data.blocks import blocks
 from omicsub.data.cohort import Cohort
 from omicsub.data.new_patients import NewPatients
-from omicsub.data.preprocess import DEFAULT, Recipe
+from omicsub.data.recipes import DEFAULT, Recipe
 from omicsub.errors import require_choice, require_whole
 from omicsub.models.consensus import align_restarts, average, one_hot
+from omicsub.models.dice import Dice
 from omicsub.models.estimator import SubtypeEstimator
-from omicsub.models.layers import Dice
+from omicsub.models.reduction import plain_projection, weighted_projection
 from omicsub.models.resampling import Start
 from omicsub.models.runtime import choose_device, training_on
-from omicsub.models.selection import choose, training_views
-from omicsub.models.views import Projection, Views, fit_projection
+from omicsub.models.selection import choose
+from omicsub.models.views import Projection, Views, training_views
 from omicsub.progress import track
 
 PRESETS = ("default", "paper")
@@ -37,14 +37,6 @@ class Trained(Protocol):
         """Each restart's probabilities and latent points for the patients."""
 
     def state(self) -> dict[str, Any]: ...
-
-
-def arrays_of(network: torch.nn.Module) -> dict[str, np.ndarray]:
-    return {name: tensor.numpy() for name, tensor in network.state_dict().items()}
-
-
-def load_arrays(network: torch.nn.Module, arrays: dict[str, np.ndarray]) -> None:
-    network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
 
 
 class DeepEstimator(SubtypeEstimator):
@@ -106,12 +98,12 @@ class DeepEstimator(SubtypeEstimator):
     def _fit(self, cohort: Cohort, ks: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         omics = [omic.values for omic in cohort.omics]
         if self.preset == "default":
-            self._projection, views = fit_projection(omics, cohort.present())
+            self._projection, views = weighted_projection(omics, cohort.present())
             weighted = views
         else:
             # Whether there are subtypes, and how many, is judged in the same way under either preset.
-            weighted = replace(fit_projection([x.copy() for x in omics], cohort.present())[1], features=[])
-            self._projection, views = fit_projection(omics, cohort.present(), weighted=False)
+            weighted = replace(weighted_projection([x.copy() for x in omics], cohort.present())[1], features=[])
+            self._projection, views = plain_projection(omics, cohort.present())
         training, selection = training_views(views), choose(training_views(weighted), ks)
         self.k_evidence_, start = selection.evidence, selection.start
         k, device = start.memberships.shape[1], choose_device(self.device)

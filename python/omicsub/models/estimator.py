@@ -13,7 +13,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from omicsub.data.cohort import Cohort, align
 from omicsub.data.new_patients import NewPatients, conform
-from omicsub.data.preprocess import Recipe, preprocess
+from omicsub.data.preprocess import preprocess
+from omicsub.data.recipes import Recipe
 from omicsub.data.scaler import Scaler
 from omicsub.errors import InputError, listing, require_k, warn
 from omicsub.files import PathLike
@@ -73,7 +74,7 @@ class SubtypeEstimator(ClusterMixin, BaseEstimator, ABC):
         # A fit that fails or is interrupted must not leave a model that is half old and half new.
         fresh = type(self)(**self.get_params())
         with reporting(self.verbose):
-            cohort = align(omics, keep_sparse=True)
+            cohort = align(omics)
             ks = candidate_ks(k, len(cohort.names))
             fresh._scalers, fresh.preprocessing_ = preprocess(cohort, recipe, self.kinds, batch)
             fresh._record(cohort, *fresh._fit(cohort, check_distinct(ks, cohort)))

@@ -9,7 +9,8 @@ import pandas as pd
 from scipy import linalg
 
 from omicsub.data.cohort import align
-from omicsub.data.preprocess import BASELINE, preprocess
+from omicsub.data.preprocess import preprocess
+from omicsub.data.recipes import BASELINE
 from omicsub.models.consensus import by_size
 from omicsub.models.counts import candidate_ks, check_distinct
 from omicsub.models.rowspace import principal_axes, spread_rows

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from omicsub.data.labels import assignments_of
+from omicsub.data.recipes import had_batches
 
 TABLES = ("preprocessing", "k_evidence", "history", "dropped")
 
@@ -38,7 +39,7 @@ class Record:
             tables["embedding"] = pd.DataFrame(model.embedding_, assignments.index).add_prefix("z").reset_index()
         params = model.get_params()
         arguments = ", ".join(f"{name}={value!r}" for name, value in params.items() if name != "verbose")
-        batch = ", batch=batch" if model.preprocessing_["steps"].str.contains("batches").any() else ""
+        batch = ", batch=batch" if had_batches(model.preprocessing_) else ""
         return cls(assignments, model.method, params, tables, f"{type(model).__name__}({arguments}).fit(omics{batch})")
 
     def overview(self) -> pd.DataFrame:

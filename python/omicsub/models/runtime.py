@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 import torch
-from torch import Tensor
-from torch.optim.adam import adam
 
 from omicsub.errors import InputError
 
@@ -42,34 +40,3 @@ def reduced_precision(device: torch.device, wanted: bool) -> AbstractContextMana
     else:
         native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return torch.autocast(device.type, torch.bfloat16, enabled=wanted and native)
-
-
-class Adam:
-    """Fused Adam. `torch.optim.Adam` would import the compiler, which takes longer than a small fit."""
-
-    def __init__(self, parameters: Iterable[Tensor], rate: float) -> None:
-        self.parameters = list(parameters)
-        self.rate = rate
-        self.means = [torch.zeros_like(parameter) for parameter in self.parameters]
-        self.squares = [torch.zeros_like(parameter) for parameter in self.parameters]
-        self.steps = [parameter.new_zeros(()) for parameter in self.parameters]
-
-    def descend(self, loss: Tensor) -> None:
-        gradients = torch.autograd.grad(loss, self.parameters, materialize_grads=True)
-        with torch.no_grad():
-            adam(
-                self.parameters,
-                [gradient.contiguous() for gradient in gradients],
-                self.means,
-                self.squares,
-                [],
-                self.steps,
-                fused=True,
-                amsgrad=False,
-                beta1=0.9,
-                beta2=0.999,
-                lr=self.rate,
-                weight_decay=0.0,
-                eps=1e-8,
-                maximize=False,
-            )

@@ -11,19 +11,19 @@ import pandas as pd
 from sklearn.metrics import silhouette_score
 
 from omicsub.data.cohort import align
-from omicsub.data.preprocess import DEFAULT, preprocess
+from omicsub.data.preprocess import preprocess
+from omicsub.data.recipes import DEFAULT
 from omicsub.errors import NoStructureWarning, warn
 from omicsub.models.counts import candidate_ks, check_distinct
 from omicsub.models.graphs import fuse, joint_points
+from omicsub.models.reduction import weighted_projection
 from omicsub.models.resampling import Start, find_start, resample
 from omicsub.models.spectral import spectrum
 from omicsub.models.structure import SIGNIFICANCE, structure_p_value
-from omicsub.models.views import Views, fit_projection
+from omicsub.models.views import Views, training_views
 from omicsub.progress import reporting, track
 
 LARGEST_TESTED_K = 8
-MOST_TRAINING_PATIENTS = 10_000
-FEWEST_PER_OMIC = 200
 SILHOUETTE_SAMPLE = 2000
 
 
@@ -31,16 +31,6 @@ SILHOUETTE_SAMPLE = 2000
 class Selection:
     start: Start
     evidence: pd.DataFrame
-
-
-def training_views(views: Views) -> Views:
-    """Exact neighbours cost the square of the patients. Past a limit, a sample is trained on and the rest assigned."""
-    if len(views.present) <= MOST_TRAINING_PATIENTS:
-        return views
-    order = np.random.default_rng(0).permutation(len(views.present))
-    # An omic that few patients have keeps enough of them to be learnt.
-    scarce = [order[views.present[order, omic]][:FEWEST_PER_OMIC] for omic in range(views.present.shape[1])]
-    return views.subset(np.unique(np.concatenate([order[:MOST_TRAINING_PATIENTS], *scarce])))
 
 
 def choose(views: Views, ks: list[int]) -> Selection:
@@ -102,9 +92,9 @@ def select_k(
         `has_structure` say whether there are subtypes at all.
     """
     with reporting(verbose):
-        cohort = align(omics, keep_sparse=True)
+        cohort = align(omics)
         ks = candidate_ks(k, len(cohort.names))
         preprocess(cohort, DEFAULT, kinds, batch)
         ks = check_distinct(ks, cohort)
-        _, views = fit_projection([omic.values for omic in cohort.omics], cohort.present())
+        _, views = weighted_projection([omic.values for omic in cohort.omics], cohort.present())
         return choose(training_views(views), ks).evidence

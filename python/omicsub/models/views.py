@@ -7,16 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from omicsub.data.sparse import Values, sums_of_squares
-from omicsub.models.rowspace import basis, noise_bulk, principal_axes, unit_rows
-from omicsub.models.weighting import feature_weights, omic_weights
-from omicsub.progress import track
+from omicsub.models.rowspace import unit_rows
 
-DEFAULT_RANK = 32
-LARGEST_PAPER_RANK = 500
-FLATTENING = 0.75  # the power of the eigenvalues: under 1, so that no single axis, such as purity, rules
-UNFAMILIAR_MARGIN = 0.9
-FAINT_SIGNAL = 0.2
-FEWEST_FEATURES_FOR_NOISE = 30  # among fewer, subtypes can sit so that the features are uncorrelated
+MOST_TRAINING_PATIENTS = 10_000
+FEWEST_PER_OMIC = 200
 
 
 @dataclass
@@ -39,7 +33,7 @@ class Views:
     @property
     def points(self) -> np.ndarray:
         """The scores with a mean square of about 1."""
-        return unit_rows(self.scores) * np.float32(np.sqrt(self.scores.shape[2])) if self.directional else self.scores
+        return directions(self.scores) if self.directional else self.scores
 
 
 @dataclass
@@ -58,12 +52,9 @@ class Projection:
         """Weigh the features in place, and project them."""
         for values, weights in zip(omics, self.feature_weights, strict=True):
             values *= weights
-        return self._project(omics, present)
+        return self.views_of_scores(project(omics, present, self.bases, self.component_scales), omics, present)
 
-    def _project(self, weighted: list[Values], present: np.ndarray) -> Views:
-        scores = np.zeros((len(weighted), len(present), max(axes.shape[1] for axes in self.bases)), np.float32)
-        for position, (values, axes, scale) in enumerate(zip(weighted, self.bases, self.component_scales, strict=True)):
-            scores[position, present[:, position], : len(scale)] = values @ axes * scale
+    def views_of_scores(self, scores: np.ndarray, weighted: list[Values], present: np.ndarray) -> Views:
         return Views(scores, present, self.omic_weights, self.directional, weighted, present.cumsum(axis=0) - 1)
 
     def unfamiliar(self, views: Views) -> np.ndarray:
@@ -71,57 +62,38 @@ class Projection:
         captures = np.zeros(views.present.shape)
         for position, (values, scale) in enumerate(zip(views.features, self.component_scales, strict=True)):
             rows = views.present[:, position]
-            captures[rows, position] = _capture(
+            captures[rows, position] = capture(
                 views.scores[position, rows, : len(scale)] / scale, sums_of_squares(values, 1)
             )
-        return self._familiarity(captures, views.present) < self.least_familiarity
-
-    def _familiarity(self, captures: np.ndarray, present: np.ndarray) -> np.ndarray:
-        return np.asarray(captures / self.usual_capture @ self.omic_weights / (present @ self.omic_weights))
+        return familiarity(captures / self.usual_capture, views.present, self.omic_weights) < self.least_familiarity
 
 
-def _capture(scores: np.ndarray, row_energy: np.ndarray) -> np.ndarray:
+def project(omics: list[Values], present: np.ndarray, bases: list[np.ndarray], scales: list[np.ndarray]) -> np.ndarray:
+    scores = np.zeros((len(omics), len(present), max(map(len, scales))), np.float32)
+    for position, (values, axes, scale) in enumerate(zip(omics, bases, scales, strict=True)):
+        scores[position, present[:, position], : len(scale)] = values @ axes * scale
+    return scores
+
+
+def directions(scores: np.ndarray) -> np.ndarray:
+    return np.asarray(unit_rows(scores) * np.float32(np.sqrt(scores.shape[2])))
+
+
+def familiarity(relative_captures: np.ndarray, present: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The weighted mean over each patient's own omics."""
+    return np.asarray(relative_captures @ weights / (present @ weights))
+
+
+def capture(scores: np.ndarray, row_energy: np.ndarray) -> np.ndarray:
+    """How much of each patient's length lies in the row space."""
     return np.asarray(np.sqrt(sums_of_squares(scores, 1) / np.maximum(row_energy, 1e-30)))
 
 
-def _axes(values: Values, weighted: bool) -> tuple[np.ndarray, np.ndarray]:
-    left, energy = principal_axes(values, DEFAULT_RANK if weighted else LARGEST_PAPER_RANK)
-    if weighted or values.shape[1] < FEWEST_FEATURES_FOR_NOISE:
-        return left, energy
-    # The papers' networks are large enough to learn each patient's noise by heart, and then lose the subtypes.
-    rank = max(2, int((energy > noise_bulk(sums_of_squares(values, 0), len(values))[1]).sum()))
-    return left[:, :rank], energy[:rank]
-
-
-def fit_projection(omics: list[Values], present: np.ndarray, weighted: bool = True) -> tuple[Projection, Views]:
-    """Without `weighted`, the plain row space above the noise, in which the papers' losses keep their values."""
-    weights, signal = [np.ones(values.shape[1], np.float32) for values in omics], np.ones(len(omics), np.float32)
-    if weighted:
-        weights, signal = feature_weights(omics, present)
-    bases, energies, kept_shares, captures = [], [], [], np.zeros(present.shape)
-    for position, values in enumerate(track(omics, "Reducing omics")):
-        values *= weights[position]  # type: ignore[operator]
-        left, energy = _axes(values, weighted)
-        bases.append(basis(values, left, energy))
-        energies.append(energy)
-        row_energy = sums_of_squares(values, 1)
-        kept_shares.append(energy.sum() / row_energy.sum())
-        # A training patient pulls the axes towards itself; a new one can't. Take that pull out before comparing.
-        held_out = left * np.sqrt(energy) * np.maximum(1 - row_energy[:, None] / energy, 0)
-        captures[present[:, position], position] = _capture(held_out, row_energy)
-    scales = [(energy / energy[0]) ** ((FLATTENING - 1) / 2) for energy in energies]
-    if not weighted:
-        # A mean square per component then equals one per feature, with the part that is kept at unit variance again.
-        kept = np.mean(kept_shares)
-        rank = max(map(len, energies))
-        scales = [np.full(axes.shape[1], np.sqrt(rank / len(axes) / kept), np.float32) for axes in bases]
-    usual_capture = np.maximum(captures.sum(axis=0) / present.sum(axis=0), 1e-3)
-    projection = Projection(weights, bases, scales, signal / signal.sum(), weighted, usual_capture, 0.0)
-    views = projection._project(omics, present)
-    if weighted:
-        views.weights = projection.omic_weights = omic_weights(views.points, present, signal)
-    projection.least_familiarity = UNFAMILIAR_MARGIN * float(
-        np.quantile(projection._familiarity(captures, present), 0.01)
-    )
-    views.only_noise = float(signal.max()) < FAINT_SIGNAL and sum(map(len, weights)) >= FEWEST_FEATURES_FOR_NOISE
-    return projection, views
+def training_views(views: Views) -> Views:
+    """Exact neighbours cost the square of the patients. Past a limit, a sample is trained on and the rest assigned."""
+    if len(views.present) <= MOST_TRAINING_PATIENTS:
+        return views
+    order = np.random.default_rng(0).permutation(len(views.present))
+    # An omic that few patients have keeps enough of them to be learnt.
+    scarce = [order[views.present[order, omic]][:FEWEST_PER_OMIC] for omic in range(views.present.shape[1])]
+    return views.subset(np.unique(np.concatenate([order[:MOST_TRAINING_PATIENTS], *scarce])))

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from omicsub import figures
-from omicsub.data.clinical import tidy_column
-from omicsub.data.names import find_column
+from omicsub.data.headers import find_column
+from omicsub.data.variables import tidy_column
 from omicsub.errors import InputError
-from omicsub.evidence.hazards import hazard_ratios, treatment_response
+from omicsub.evidence.hazards import hazard_ratios
 from omicsub.evidence.kaplan_meier import survival_curves
 from omicsub.evidence.survival import pairwise_survival
+from omicsub.evidence.treatment import treatment_response
 from omicsub.figures.style import p_text
 from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.study import Study

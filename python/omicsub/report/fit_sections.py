@@ -7,9 +7,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from omicsub import figures
-from omicsub.data.clinical import tidy_column
 from omicsub.data.cohort import align
 from omicsub.data.names import patient_keys
+from omicsub.data.recipes import had_batches
+from omicsub.data.variables import tidy_column
 from omicsub.errors import InputError
 from omicsub.evidence.comparison import compare_subtypes
 from omicsub.models.selection import select_k
@@ -38,10 +39,9 @@ def data(study: Study) -> Iterator[Block]:
 def number_of_subtypes(study: Study) -> Iterator[Block]:
     evidence, used = study.table("k_evidence"), study.subtypes.nunique()
     if len(evidence) == 1:
-        kinds, corrected = study.kinds, study.table("preprocessing")["steps"].str.contains("batches").any()
-        if corrected:
+        if had_batches(study.table("preprocessing")):
             raise InputError("The number was given by the user; select_k(), with the same batches, compares others.")
-        evidence = select_k(study.omics, kinds=kinds, verbose=False)
+        evidence = select_k(study.omics, kinds=study.kinds, verbose=False)
         best = evidence["k"][evidence["chosen"]].item()
         yield f"The number of subtypes was given as {used}. By the omics alone, the best supported number is {best}."
     else:

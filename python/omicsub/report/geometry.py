@@ -10,12 +10,13 @@ from sklearn.metrics import silhouette_samples
 
 from omicsub.data.cohort import align
 from omicsub.data.names import patient_keys
-from omicsub.data.preprocess import DEFAULT, preprocess
+from omicsub.data.preprocess import preprocess
+from omicsub.data.recipes import DEFAULT
 from omicsub.errors import InputError
 from omicsub.models.graphs import joint_points
 from omicsub.models.record import Record
+from omicsub.models.reduction import weighted_projection
 from omicsub.models.rowspace import principal_axes
-from omicsub.models.views import fit_projection
 
 MOST_IN_CONSENSUS = 400
 MOST_IN_SILHOUETTE = 3000
@@ -39,7 +40,7 @@ def latent_space(record: Record, omics: Any = None) -> pd.DataFrame:
     else:
         cohort = align(omics)
         preprocess(cohort, DEFAULT)
-        _, views = fit_projection([omic.values for omic in cohort.omics], cohort.present())
+        _, views = weighted_projection([omic.values for omic in cohort.omics], cohort.present())
         space = pd.DataFrame(joint_points(views.scores, views.weights), cohort.patients)
     if len(shared := ordered(record).index.intersection(space.index, sort=False)) < 3:
         raise InputError("The subtypes and the omics have too few patients in common.")

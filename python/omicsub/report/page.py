@@ -13,10 +13,10 @@ import matplotlib
 import numpy as np
 import pandas as pd
 
-from omicsub.data.clinical import by_patient
 from omicsub.data.containers import as_tables
 from omicsub.data.formats.gmt import as_gene_sets
-from omicsub.data.names import require_columns
+from omicsub.data.headers import require_columns
+from omicsub.data.variables import by_patient
 from omicsub.data.write import write_csv
 from omicsub.errors import InputError, OmicsubWarning, collecting, require_whole
 from omicsub.evidence.subjects import Subjects

@@ -137,6 +137,4 @@ class Study:
 
     def values(self, omic: str, features: Any) -> pd.DataFrame:
         """Patients in the order of `subtypes`, missing where they lack the omic."""
-        source = self.measured[omic]
-        columns = source.values[:, source.features.get_indexer(features)]
-        return pd.DataFrame(columns, source.patients, list(features)).reindex(self.subtypes.index)
+        return self.measured[omic].frame(features).reindex(self.subtypes.index)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from omicsub.data.formats.layout import GCT_VERSIONS
 from omicsub.data.formats.numbers import MISSING_NUMBER, parse_number
-from omicsub.data.names import plain_name
+from omicsub.data.headers import plain_name
 from omicsub.errors import InputError, listing, warn
 
 _ANNOTATION = re.compile(

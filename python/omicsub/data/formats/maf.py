@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from omicsub.data.formats.layout import Layout
+from omicsub.data.headers import plain_name
 from omicsub.data.limits import check_memory
-from omicsub.data.names import plain_name
 from omicsub.errors import InputError, listing
 
 FIELDS = ("tumorsamplebarcode", "hugosymbol", "variantclassification")

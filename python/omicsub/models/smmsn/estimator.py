@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from omicsub.data.preprocess import SMMSN_PAPER
+from omicsub.data.recipes import SMMSN_PAPER
 from omicsub.models.deep import DeepEstimator, Trained
-from omicsub.models.layers import Dice
+from omicsub.models.dice import Dice
 from omicsub.models.resampling import Start
 from omicsub.models.smmsn.graph import Anchors
 from omicsub.models.smmsn.settings import PRESETS

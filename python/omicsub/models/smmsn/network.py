@@ -12,7 +12,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from omicsub.models.layers import Dense, Dice, Linear
+from omicsub.models.dice import Dice
+from omicsub.models.layers import Dense, Linear
 
 BALANCE = 0.5  # epsilon
 DEGREES_OF_FREEDOM = 1.0  # delta

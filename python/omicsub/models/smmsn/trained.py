@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from omicsub.models.deep import arrays_of, load_arrays
-from omicsub.models.layers import Dice
+from omicsub.models.dice import Dice
+from omicsub.models.layers import arrays_of, load_arrays
 from omicsub.models.runtime import CPU
 from omicsub.models.smmsn.graph import Anchors, Convolution
 from omicsub.models.smmsn.network import Network, omic_shares

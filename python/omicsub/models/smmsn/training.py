@@ -10,9 +10,9 @@ import torch
 from sklearn.cluster import KMeans
 from torch import Tensor
 
+from omicsub.models.adam import Adam
+from omicsub.models.dice import Dice
 from omicsub.models.history import History
-from omicsub.models.layers import Dice
-from omicsub.models.runtime import Adam
 from omicsub.models.smmsn.graph import Anchors, Convolution
 from omicsub.models.smmsn.network import Network, divergence, omic_shares, soft_assignment, target_distribution
 from omicsub.models.smmsn.settings import Settings

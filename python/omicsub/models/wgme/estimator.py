@@ -8,10 +8,10 @@ from typing import Any
 
 import pandas as pd
 
-from omicsub.data.preprocess import WGME_PAPER, Recipe
+from omicsub.data.recipes import WGME_PAPER, Recipe
 from omicsub.errors import require_choice
 from omicsub.models.deep import DeepEstimator, Trained
-from omicsub.models.layers import Dice
+from omicsub.models.dice import Dice
 from omicsub.models.resampling import Start
 from omicsub.models.views import Views
 from omicsub.models.wgme.batches import Batches

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 
 from omicsub.data.blocks import blocks
-from omicsub.models.deep import arrays_of, load_arrays
-from omicsub.models.layers import Dice
+from omicsub.models.dice import Dice
+from omicsub.models.layers import arrays_of, load_arrays
 from omicsub.models.runtime import CPU
 from omicsub.models.views import Views
 from omicsub.models.wgme.batches import PIXELS_PER_PASS, Batches

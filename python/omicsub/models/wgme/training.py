@@ -7,10 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from omicsub.models.adam import Adam
+from omicsub.models.dice import Dice
 from omicsub.models.history import History
-from omicsub.models.layers import Dense, Dice
+from omicsub.models.layers import Dense
 from omicsub.models.resampling import Start
-from omicsub.models.runtime import Adam, reduced_precision
+from omicsub.models.runtime import reduced_precision
 from omicsub.models.wgme.batches import Batches
 from omicsub.models.wgme.mixer import Noise
 from omicsub.models.wgme.network import Network, omic_shares

@@ -1,0 +1,32 @@
+import threading
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_info, threadpool_limits
+
+import omicsub
+from omicsub.data.blocks import in_parallel
+from omicsub.data.cohort import align
+from omicsub.data.preprocess import preprocess
+from omicsub.data.recipes import DEFAULT
+
+
+def test_threads_keep_to_the_callers_limit_and_leave_it_as_it_was():
+    with threadpool_limits(1):
+        assert set(in_parallel(lambda _: threading.get_ident(), range(4))) == {threading.get_ident()}
+    with threadpool_limits(2), np.errstate(divide="ignore"):
+        before = threadpool_info()
+        assert in_parallel(lambda number: 1 / np.float64(number), range(3)) == [np.inf, 1, 0.5]
+        assert threadpool_info() == before
+
+
+def test_the_number_of_threads_changes_no_result():
+    omics, clinical = omicsub.simulate_cohort(60, (40_000,))
+    counts = np.exp(omics["omic1"] + 4).round().mask(lambda values: values == 50)
+    results = []
+    for threads in (1, 3):
+        with threadpool_limits(threads):
+            preprocess(cohort := align(counts), DEFAULT)
+            results.append((cohort.omics[0].values, omicsub.survival_test(clinical["subtype"], clinical)))
+    np.testing.assert_array_equal(results[0][0], results[1][0])
+    pd.testing.assert_frame_equal(results[0][1], results[1][1])
