@@ -115,3 +115,11 @@ def test_mudata_in_memory_and_on_disk_and_back(cohort, tmp_path):
     assert data.obs["subtype"].tolist() == expected.labels_.tolist()
     with pytest.raises(InputError, match="already has a column 'subtype'"):
         omicsub.add_subtypes(data, expected)
+
+
+def test_a_lone_table_is_one_omic_whatever_its_columns_are_called(cohort):
+    table, clinical = cohort[0]["omic1"].rename(columns={"feature1_1": "obs_names"}), cohort[1].assign(obs=1)
+    fit = omicsub.NEMO(3).fit(table)
+    pd.testing.assert_frame_equal(fit.assignments_, omicsub.NEMO(3).fit({"omic1": table}).assignments_)
+    np.testing.assert_array_equal(fit.predict(table), fit.labels_)
+    assert omicsub.survival_summary(fit, clinical)["n"].sum() == 60

@@ -58,7 +58,7 @@ def as_tables(omics: Any) -> dict[str, Table]:
         from omicsub.data.study import read_study
 
         omics, _ = read_study(omics)
-    if hasattr(omics, "mod"):
+    if isinstance(getattr(omics, "mod", None), Mapping):  # a DataFrame has a method of that name
         omics = dict(omics.mod)
     if isinstance(omics, list | tuple):
         omics = {f"omic{position}": omic for position, omic in enumerate(omics, 1)}

@@ -18,7 +18,8 @@ def by_patient(clinical: Any) -> pd.DataFrame:
     """A path or a table, indexed by the patients' keys. A patient may still have several rows."""
     if isinstance(clinical, str | os.PathLike):
         clinical = read_clinical(clinical)
-    clinical = getattr(clinical, "obs", clinical)
+    if not isinstance(clinical, pd.DataFrame):  # whose own columns are attributes too
+        clinical = getattr(clinical, "obs", clinical)
     if not isinstance(clinical, pd.DataFrame):
         raise InputError(f"clinical must be a table with a row per patient, or a path, not {type(clinical).__name__}.")
     numbered = pd.api.types.is_integer_dtype(clinical.index)
