@@ -30,14 +30,19 @@ TORCH_USERS = ("fit", "predict", "load_model", "sitrep", "sweep", "benchmark_met
 
 
 def call(name: str, arguments: dict[str, Any], show: Callable[[str], object]) -> dict[str, Any]:
-    """Run one function, and return its value, warnings and error for R to signal as its own conditions."""
+    """Run one function, and return its value, warnings and error for R to signal as its own conditions.
+
+    An argument called `fit` is an R fit or any labels, and goes first.
+    """
     value = error = None
     with collecting() as caught, reporting(show=show):
         try:
             if name in TORCH_USERS and arguments.get("method") not in ("snf", "nemo"):
                 _import_torch()
             function = FUNCTIONS.get(name) or getattr(omicsub, name)
-            value = to_r(function(**{key: item for key, item in from_r(arguments).items() if item is not None}))
+            given = {key: item for key, item in from_r(arguments).items() if item is not None}
+            fit = [_record(**given.pop("fit"))] if "fit" in given else []
+            value = to_r(function(*fit, **given))
         except InputError as problem:
             error = {"message": str(problem), "class": "omicsub_input_error"}
         except Exception as problem:
@@ -105,10 +110,6 @@ def _record(
     return Record(Record.of(assignments).assignments, method, json.loads(params), tables or {}, call)
 
 
-def _on_record(function: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda fit, **options: function(_record(**fit), **options)
-
-
 def _study(omics: dict[str, Any], clinical: pd.DataFrame | None) -> dict[str, Any]:
     table = None if clinical is None else clinical.rename_axis(index="sample")
     return {"omics": {name: omic_to_r(omic) for name, omic in omics.items()}, "clinical": table}
@@ -134,9 +135,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "keep_features": lambda **options: _study(omicsub.keep_features(**options), None)["omics"],
     "subtypes_for": lambda samples, subtypes: subtypes_for(pd.Index(samples), subtypes),
     "colours": lambda subtypes: subtype_colours(Record.of(subtypes).assignments["subtype"]),
-    "overview": _on_record(Record.overview),
-    "sizes": _on_record(Record.sizes),
-    "embedding_table": _on_record(lambda record, **options: omicsub.embedding_table(record, **options)),
-    "consensus_table": _on_record(lambda record: omicsub.consensus_table(record)),
-    "subtype_report": _on_record(lambda record, **options: omicsub.subtype_report(record, **options)),
+    "overview": Record.overview,
+    "sizes": Record.sizes,
 }

@@ -119,12 +119,13 @@ def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 
 
 def _report(record: Record, omics: Any, clinical: Any, arguments: Namespace, scratch: Path) -> None:
-    from omicsub.report.page import prepare, write_report
+    from omicsub.report.page import write_report
+    from omicsub.report.study import Study
 
     options = {
         name: vars(arguments).get(name) for name in ("known", "treatment", "gene_sets", "time", "event", "time_unit")
     }
-    study = prepare(
+    study = Study.of(
         record, omics, clinical, covariates=vars(arguments).get("covariate"), seed=arguments.seed, **options
     )
     write_report(study, scratch / "report.html", scratch)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,8 +78,9 @@ def _could_be_calls(stored: np.ndarray) -> bool:
 
 
 def _as_text(names: pd.Index) -> pd.Index:
-    if names.inferred_type == "string" and not names.hasnans and " " not in "".join(names.tolist()):
-        return names.astype(object, copy=False)
+    with suppress(TypeError):  # from a name that is missing or a number
+        if " " not in "".join(names.tolist()):
+            return names.astype(object, copy=False)
     return pd.Index([str(name).strip() for name in names.astype(object).where(names.notna(), "")], dtype=object)
 
 

@@ -34,14 +34,15 @@ _SHORT_FEATURE = re.compile(r"[fg][-._]?\d[\d_]*", re.IGNORECASE)
 
 def patient_likeness(names: pd.Index) -> int:
     """1 where the names are surely patients', -1 where surely features', else 0."""
-    probe = [str(name).strip() for name in names[:: max(1, len(names) // 1000)]]
-    if sum(bool(_SAMPLE.fullmatch(name)) for name in probe) > len(probe) / 2:
+    probe = [str(name).strip() for name in names[:: max(1, len(names) // 1000)].tolist()]
+    voters = probe[:: max(1, len(probe) // 200)]
+    if sum(bool(_SAMPLE.fullmatch(name)) for name in voters) > len(voters) / 2:
         return 1
+    if sum(bool(_FEATURE.fullmatch(name)) for name in voters) > len(voters) / 2:
+        return -1
     # Patients named BRCA1, BRCA2, ... are one family; a list of genes has several.
     families = {symbol[1] or symbol[0] for name in probe if (symbol := _SYMBOL.fullmatch(name))}
-    if len(families) >= 3 or sum(bool(_FEATURE.fullmatch(name)) for name in probe) > len(probe) / 2:
-        return -1
-    return 0
+    return -1 if len(families) >= 3 else 0
 
 
 def patients_in_rows(rows: pd.Index, columns: pd.Index) -> bool | None:

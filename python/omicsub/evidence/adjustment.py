@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.stats import false_discovery_control
+
+FDR = 0.05  # at which a finding counts
 
 
 def benjamini_hochberg(p_values: ArrayLike) -> np.ndarray:
@@ -19,3 +22,7 @@ def holm(p_values: ArrayLike) -> np.ndarray:
     order = np.argsort(adjusted)[: np.count_nonzero(~np.isnan(adjusted))]
     adjusted[order] = np.minimum(np.maximum.accumulate(adjusted[order] * np.arange(len(order), 0, -1)), 1)
     return adjusted
+
+
+def significant(tests: pd.DataFrame) -> pd.DataFrame:
+    return tests[tests["p_adjusted"] <= FDR]

@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from omicsub.errors import InputError, require_whole
-from omicsub.evidence.adjustment import benjamini_hochberg
+from omicsub.evidence.adjustment import FDR, benjamini_hochberg
 from omicsub.evidence.forest import importances
 from omicsub.evidence.hazards import two_groups
 from omicsub.evidence.measurements import Measured, measure, side_by_side
 from omicsub.evidence.subjects import Subjects
 from omicsub.progress import reporting, track
 
+TOP = 50
+REPEATS = 10
 TRAINING_SHARE = 0.6
 SMALLEST_GROUP = 3
 TEST_COLUMNS = ["threshold", "n_high", "n_low", "hazard_ratio", "lower", "upper", "p_value"]
@@ -47,9 +49,9 @@ def find_biomarkers(
     omics: Any,
     clinical: Any,
     *,
-    top: int = 50,
-    repeats: int = 10,
-    fdr: float = 0.05,
+    top: int = TOP,
+    repeats: int = REPEATS,
+    fdr: float = FDR,
     classifier: Any = None,
     kinds: Mapping[str, str] | str | None = None,
     time: str | None = None,
@@ -85,28 +87,42 @@ def find_biomarkers(
         validation patients were high.
     """
     top, repeats = require_whole("top", top, 1), require_whole("repeats", repeats, 1)
-    rng = np.random.default_rng(seed := require_whole("The seed", seed, 0))
+    seed = require_whole("The seed", seed, 0)
     if not 0 < fdr < 1:
         raise InputError(f"fdr must lie between 0 and 1, not {fdr!r}.")
     subjects = Subjects.of(subtypes)
     with reporting():
         measured = measure(subjects, omics, kinds)
         survival = subjects.survival(subjects.clinical(clinical), time, event)
-        everyone = pd.Index(sorted(set().union(*(omic.patients for omic in measured))))
-        matrix, names = side_by_side(measured, everyone)
-        rows, codes = everyone.get_indexer(survival.index), subjects.codes
-        splits = [_training_patients(codes, rng) for _ in range(repeats)]
-        appearances = np.zeros(len(names))
-        for training in track(splits[::-1], "Ranking features"):
-            importance = importances(matrix[rows[training]], codes[training], classifier, seed)
-            best = np.argsort(-importance, kind="stable")[: min(top, int(np.count_nonzero(importance)))]
-            appearances[best] += 1
-        candidates = names.iloc[best].assign(importance=importance[best], frequency=appearances[best] / repeats)
-        by_name = {omic.name: omic for omic in measured}
-        validated = [
-            _validate(by_name[omic], feature, survival[~splits[0]], seed)
-            for omic, feature in zip(candidates["omic"], candidates["feature"], strict=True)
-        ]
+        return biomarkers_among(measured, subjects, survival, seed, top, repeats, fdr, classifier)
+
+
+def biomarkers_among(
+    measured: list[Measured],
+    subjects: Subjects,
+    survival: pd.DataFrame,
+    seed: int,
+    top: int = TOP,
+    repeats: int = REPEATS,
+    fdr: float = FDR,
+    classifier: Any = None,
+) -> pd.DataFrame:
+    rng, codes = np.random.default_rng(seed), subjects.codes
+    everyone = pd.Index(sorted(set().union(*(omic.patients for omic in measured))))
+    matrix, names = side_by_side(measured, everyone)
+    rows = everyone.get_indexer(survival.index)
+    splits = [_training_patients(codes, rng) for _ in range(repeats)]
+    appearances = np.zeros(len(names))
+    for training in track(splits[::-1], "Ranking features"):
+        importance = importances(matrix[rows[training]], codes[training], classifier, seed)
+        best = np.argsort(-importance, kind="stable")[: min(top, int(np.count_nonzero(importance)))]
+        appearances[best] += 1
+    candidates = names.iloc[best].assign(importance=importance[best], frequency=appearances[best] / repeats)
+    by_name = {omic.name: omic for omic in measured}
+    validated = [
+        _validate(by_name[omic], feature, survival[~splits[0]], seed)
+        for omic, feature in track(candidates[["omic", "feature"]].to_numpy().tolist(), "Testing candidates")
+    ]
     tests = pd.DataFrame([test for test, _ in validated], columns=TEST_COLUMNS)
     table = pd.concat([candidates.reset_index(drop=True), tests], axis=1)
     table["p_adjusted"] = benjamini_hochberg(table["p_value"])

@@ -14,11 +14,10 @@ from sklearn.metrics.cluster import contingency_matrix
 from omicsub.data.outcomes import has_outcomes
 from omicsub.data.variables import by_patient, tidy_column
 from omicsub.errors import InputError, listing, once_each
+from omicsub.evidence.adjustment import significant
 from omicsub.evidence.association import clinical_association
 from omicsub.evidence.subjects import Subjects
 from omicsub.evidence.survival import survival_test
-
-FDR = 0.05
 
 
 def agreement(first: pd.Series, second: pd.Series) -> dict[str, float]:
@@ -83,7 +82,7 @@ def compare_subtypes(
                     row |= test.loc[0, ["p_value", "p_chisq"]].to_dict()
                     left_out |= test.attrs["left_out"]
                 covariates = table.drop(columns=[column for column in (time, event) if column])
-                ties = clinical_association(labels, covariates, seed=seed).query("p_adjusted <= @FDR")["variable"]
+                ties = significant(clinical_association(labels, covariates, seed=seed))["variable"]
                 row |= {"n_associated": len(ties), "associated": ", ".join(map(str, ties))}
             for other, reference in references.items():
                 if not (subjects.named or reference.named) and subjects.given != reference.given:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from omicsub.data.regions import regions_of
 from omicsub.errors import InputError, require_choice, require_whole
 from omicsub.evidence.forest import importances
-from omicsub.evidence.measurements import measure, side_by_side
+from omicsub.evidence.measurements import Measured, measure, side_by_side
 from omicsub.evidence.subjects import Subjects
 
 
@@ -42,15 +43,28 @@ def omics_importance(
     """
     require_choice("by", by, ("omic", "region"))
     subjects = Subjects.of(subtypes)
-    matrix, names = side_by_side(measure(subjects, omics, kinds), subjects.labels.index)
-    if by == "region":
-        names["region"] = regions_of(pd.Index(names["feature"]), regions)
-        if names["region"].isna().all():
-            raise InputError("No feature has a known region: name them as PCAWG's elements are, or give `regions`.")
-        names["region"] = names["region"].fillna("unknown")
-    names["importance"] = importances(matrix, subjects.codes, classifier, require_whole("The seed", seed, 0))
-    groups = names.groupby(["omic", "region"] if by == "region" else "omic", as_index=False)
+    seed, measured = require_whole("The seed", seed, 0), measure(subjects, omics, kinds)
+    # The regions come first, as a mistake there is quick to find and the forest is slow.
+    known = known_regions(measured, regions) if by == "region" else None
+    return subjects.report(add_up(feature_importances(subjects, measured, classifier, seed), known))
+
+
+def feature_importances(subjects: Subjects, measured: list[Measured], classifier: Any, seed: int) -> pd.DataFrame:
+    matrix, names = side_by_side(measured, subjects.labels.index)
+    return names.assign(importance=importances(matrix, subjects.codes, classifier, seed))
+
+
+def known_regions(measured: list[Measured], regions: Mapping[str, str] | pd.Series | None) -> pd.Series:
+    found = pd.Series(np.concatenate([regions_of(omic.features, regions) for omic in measured]))
+    if found.isna().all():
+        raise InputError("No feature has a known region: name them as PCAWG's elements are, or give `regions`.")
+    return found.fillna("unknown")
+
+
+def add_up(features: pd.DataFrame, regions: pd.Series | None = None) -> pd.DataFrame:
+    """By omic and, where each feature's region is given, by region within it."""
+    groups = features.assign(region=regions).groupby("omic" if regions is None else ["omic", "region"], as_index=False)
     table = groups.agg(features=("feature", "size"), importance=("importance", "sum"))
-    if by == "region":
+    if regions is not None:
         table["share"] = table["importance"] / table.groupby("omic")["importance"].transform("sum")
-    return subjects.report(table.sort_values("importance", ascending=False, kind="stable", ignore_index=True))
+    return table.sort_values("importance", ascending=False, kind="stable", ignore_index=True)

@@ -12,13 +12,11 @@ from scipy import sparse, stats
 from omicsub.data.formats.gmt import as_gene_sets
 from omicsub.data.kinds import DISCRETE
 from omicsub.errors import InputError, listing, require_choice, require_whole
-from omicsub.evidence.adjustment import benjamini_hochberg
+from omicsub.evidence.adjustment import benjamini_hochberg, significant
 from omicsub.evidence.markers import omic_markers
 from omicsub.evidence.measurements import Measured, measure
 from omicsub.evidence.subjects import Subjects
 from omicsub.files import PathLike
-
-MARKER_FDR = 0.05
 
 
 def _gene(name: object) -> str:
@@ -80,7 +78,7 @@ def pathway_enrichment(
             f"No gene set has {min_size} of the genes in {omic!r}: it has {listing(sorted(background), 3)}, and the "
             f"sets have {listing(sorted(annotated), 3)}."
         )
-    markers = omic_markers(measured[omic], subjects).query("p_adjusted <= @MARKER_FDR")
+    markers = significant(omic_markers(measured[omic], subjects))
     rows = []
     for (subtype, raised), group in markers.groupby(["subtype", markers["auc"] > 0.5], sort=False, observed=True):
         chosen = set(map(_gene, group["feature"][:top]))

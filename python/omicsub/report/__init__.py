@@ -1,1 +1,1 @@
-"""Figures, and the HTML report that holds them."""
+"""The HTML report, and the files beside it."""

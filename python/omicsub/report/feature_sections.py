@@ -9,15 +9,16 @@ import pandas as pd
 from omicsub import figures
 from omicsub.data.kinds import DISCRETE
 from omicsub.errors import InputError
-from omicsub.evidence.biomarkers import find_biomarkers
-from omicsub.evidence.importance import omics_importance
+from omicsub.evidence.adjustment import FDR, significant
+from omicsub.evidence.biomarkers import biomarkers_among
+from omicsub.evidence.importance import add_up, feature_importances, known_regions
 from omicsub.evidence.kaplan_meier import curves
 from omicsub.evidence.pathways import pathway_enrichment
 from omicsub.figures.features import TRACK_COLOURS
 from omicsub.figures.style import p_text
 from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.clinical_sections import variable
-from omicsub.report.study import FDR, MARKERS_KEPT, Study
+from omicsub.report.study import MARKERS_KEPT, Study
 
 HEATMAP_ROWS = 16
 MOST_TRACKS = 4
@@ -78,7 +79,7 @@ def mutations(study: Study) -> Iterator[Block]:
     omic = tested["omic"].iloc[0]
     own = tested[tested["omic"] == omic]
     commonest = own.sort_values("mean_rest", ascending=False, kind="stable")
-    genes = pd.concat([own[own["p_adjusted"] <= FDR], commonest])["feature"].unique()[:ONCOPRINT_GENES]
+    genes = pd.concat([significant(own), commonest])["feature"].unique()[:ONCOPRINT_GENES]
     values = study.values(omic, genes)
     values = values[values.mean().sort_values(ascending=False, kind="stable").index]
     caption = f"From {omic}: the genes that differ between the subtypes, and then the most often altered."
@@ -86,9 +87,9 @@ def mutations(study: Study) -> Iterator[Block]:
 
 
 def biomarkers(study: Study) -> Iterator[Block]:
-    table = find_biomarkers(
-        study.labels, study.omics, study.clinical, kinds=study.kinds, seed=study.seed, **study.endpoint
-    )
+    subjects, measured = study.measured_subjects()
+    survival = subjects.survival(subjects.clinical(study.clinical), **study.endpoint)
+    table = biomarkers_among(measured, subjects, survival, study.seed)
     yield (
         f"{table['biomarker'].sum()} of the {len(table)} features that best tell the subtypes apart also predict "
         f"survival in the patients who were held out, at a false discovery rate of {FDR:.0%}."
@@ -111,12 +112,13 @@ def biomarkers(study: Study) -> Iterator[Block]:
 
 
 def importance(study: Study) -> Iterator[Block]:
-    options = {"kinds": study.kinds, "regions": study.regions, "seed": study.seed}
-    table = omics_importance(study.labels, study.omics, **options)
+    subjects, measured = study.measured_subjects()
+    features = feature_importances(subjects, measured, None, study.seed)
+    table = subjects.report(add_up(features))
     caption = "How much a random forest leans on each omic to tell the subtypes apart. Wide omics have a head start."
     yield Picture("omic_importance", figures.plot_importance(table), caption)
     yield Sheet("omic_importance", table, None)
-    table = omics_importance(study.labels, study.omics, by="region", **options)
+    table = add_up(features, known_regions(measured, study.regions))
     yield Picture("region_importance", figures.plot_importance(table), "The same, by genomic region.")
     yield Sheet("region_importance", table, None)
 

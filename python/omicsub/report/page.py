@@ -2,29 +2,19 @@
 
 from __future__ import annotations
 
-import base64
 from collections.abc import Callable, Iterator, Sequence
-from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import matplotlib
-import numpy as np
-import pandas as pd
 
-from omicsub.data.containers import as_tables
-from omicsub.data.formats.gmt import as_gene_sets
-from omicsub.data.headers import require_columns
-from omicsub.data.variables import by_patient
 from omicsub.data.write import write_csv
-from omicsub.errors import InputError, OmicsubWarning, collecting, require_whole
-from omicsub.evidence.subjects import Subjects
+from omicsub.errors import InputError, OmicsubWarning, collecting
 from omicsub.files import PathLike, refuse_existing, staging
-from omicsub.models.record import Record
 from omicsub.progress import reporting, track
-from omicsub.report import clinical_sections, feature_sections, fit_sections, prose
-from omicsub.report.blocks import Block, Picture, Sheet
+from omicsub.report import clinical_sections, comparison_section, feature_sections, fit_sections, prose
+from omicsub.report.blocks import Block, render
 from omicsub.report.outputs import REPORT_FILES
 from omicsub.report.study import Study
 
@@ -43,11 +33,9 @@ SECTIONS: dict[str, Callable[[Study], Iterator[Block]]] = {
     "Biomarkers": feature_sections.biomarkers,
     "Importance of omics and regions": feature_sections.importance,
     "Pathways": feature_sections.pathways,
-    "Agreement with other methods": fit_sections.agreement,
+    "Agreement with other methods": comparison_section.agreement,
     "Training": fit_sections.training,
 }
-MOST_ROWS_SHOWN = 60
-DOTS_PER_INCH = 150
 
 
 def subtype_report(
@@ -90,57 +78,24 @@ def subtype_report(
     """
     page = Path(path).expanduser()
     refuse_existing([page], overwrite)
-    options = {
-        "covariates": covariates,
-        "known": known,
-        "treatment": treatment,
-        "gene_sets": gene_sets,
-        "regions": regions,
-    }
-    study = prepare(subtypes, omics, clinical, time=time, event=event, time_unit=time_unit, seed=seed, **options)
+    study = Study.of(
+        subtypes,
+        omics,
+        clinical,
+        covariates=covariates,
+        known=known,
+        treatment=treatment,
+        gene_sets=gene_sets,
+        regions=regions,
+        time=time,
+        event=event,
+        time_unit=time_unit,
+        seed=seed,
+    )
     assets = f"{page.stem}_files"
     with staging(page.parent, overwrite, [f"{assets}/{name}" for name in REPORT_FILES]) as scratch:
         write_report(study, scratch / page.name, scratch / assets)
     return page
-
-
-def prepare(
-    subtypes: Any,
-    omics: Any,
-    clinical: Any,
-    *,
-    covariates: Any = None,
-    known: Any = None,
-    treatment: Any = None,
-    gene_sets: Any = None,
-    regions: Any = None,
-    time: str | None = None,
-    event: str | None = None,
-    time_unit: str | None = None,
-    seed: int = 0,
-) -> Study:
-    """A mistyped column or path is an error here, and not a section that goes missing."""
-    record = Record.of(subtypes)
-    Subjects.of(record.assignments)
-    table = None if clinical is None else by_patient(clinical)
-    names = [covariates] if isinstance(covariates, str) else None if covariates is None else list(covariates)
-    require_columns(table, [name for name in (time, event, known, treatment, *(names or [])) if isinstance(name, str)])
-    tables = None if omics is None else as_tables(omics)
-    sets = None if gene_sets is None else as_gene_sets(gene_sets)
-    endpoint = {"time": time, "event": event}
-    return Study(
-        record,
-        tables,
-        table,
-        endpoint,
-        time_unit,
-        names,
-        known,
-        treatment,
-        sets,
-        regions,
-        require_whole("The seed", seed, 0),
-    )
 
 
 def write_report(study: Study, page: Path, assets: Path) -> None:
@@ -170,40 +125,8 @@ def _section(title: str, study: Study, assets: Path) -> dict[str, Any]:
     with collecting() as caught:
         try:
             for block in SECTIONS[title](study):
-                blocks.append(_render(block, assets))
+                blocks.append(render(block, assets))
         except InputError as reason:
             omitted = str(reason)
     notes = dict.fromkeys(str(warning.message) for warning in caught if issubclass(warning.category, OmicsubWarning))
     return {"title": title, "blocks": blocks, "omitted": omitted, "notes": list(notes)}
-
-
-def _render(block: Block, assets: Path) -> dict[str, Any]:
-    if isinstance(block, Picture):
-        image = assets / "figures" / f"{block.name}.png"
-        block.figure.savefig(image, dpi=DOTS_PER_INCH)
-        block.figure.set_layout_engine("none")  # laid out once, for both files
-        block.figure.savefig(image.with_suffix(".pdf"), dpi=2 * DOTS_PER_INCH, metadata={"CreationDate": None})
-        width = round(100 * block.figure.get_figwidth())
-        return {"image": base64.b64encode(image.read_bytes()).decode(), "width": width, "caption": block.caption}
-    if isinstance(block, Sheet):
-        write_csv(block.table, assets / f"{block.name}.csv")
-        if block.caption is None:
-            return {}
-        shown = block.table if block.preview is None else block.preview
-        shown = shown.filter(block.columns or shown.columns).dropna(axis=1, how="all")
-        return {
-            "header": [str(name).replace("_", " ") for name in shown.columns],
-            "rows": [list(map(_cell, row)) for row in shown.head(MOST_ROWS_SHOWN).itertuples(index=False)],
-            "caption": f"{block.caption} In full: {block.name}.csv.",
-        }
-    return {"text": block}
-
-
-def _cell(value: Any) -> str:
-    if pd.isna(value):
-        return "\u2013"
-    if isinstance(value, bool | np.bool_):
-        return "yes" if value else "no"
-    if isinstance(value, Integral) or (isinstance(value, Real) and abs(float(value)) >= 1000):
-        return f"{value:,.0f}"
-    return f"{value:.3g}" if isinstance(value, Real) else str(value)

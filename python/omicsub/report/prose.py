@@ -8,8 +8,9 @@ from importlib.metadata import version
 
 from omicsub import __version__
 from omicsub.errors import InputError
+from omicsub.evidence.adjustment import significant
 from omicsub.figures.style import p_text
-from omicsub.report.study import FDR, Study
+from omicsub.report.study import Study
 
 NAMES = {"smmsn": "SMMSN", "wgme": "Subtype-WGME", "snf": "SNF", "nemo": "NEMO"}
 CITATIONS = {
@@ -50,7 +51,7 @@ def answer(study: Study) -> list[str]:
     except InputError as reason:
         lines.append(f"Survival was not compared. {reason}")
     with suppress(InputError):
-        if tied := [str(name) for name in study.associations.query("p_adjusted <= @FDR")["variable"]]:
+        if tied := [str(name) for name in significant(study.associations)["variable"]]:
             lines.append(
                 f"The subtypes also differ in {_and(tied[:6] + ([f'{len(tied) - 6} more'] if tied[6:] else []))}."
             )
@@ -78,7 +79,7 @@ def portraits(study: Study) -> list[dict[str, object]]:
     for subtype, size in study.subtypes.value_counts(sort=False).reindex(list(study.colours)).items():
         words = "not examined"
         with suppress(InputError):
-            own = study.markers[(study.markers["subtype"] == subtype) & (study.markers["p_adjusted"] <= FDR)]
+            own = significant(study.markers[study.markers["subtype"] == subtype])
             named = own.groupby("omic").head(2).head(FEATURES_NAMED).to_dict("records")
             words = "; ".join(_trait(marker) for marker in named) or "no feature stands out"
         rows.append({"subtype": subtype, "colour": study.colours[subtype], "size": size, "traits": words})

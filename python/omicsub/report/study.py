@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from omicsub.data.containers import Table
+from omicsub.data.containers import Table, as_tables
+from omicsub.data.formats.gmt import as_gene_sets
+from omicsub.data.headers import require_columns
 from omicsub.data.outcomes import per_year
-from omicsub.errors import InputError
+from omicsub.data.variables import by_patient
+from omicsub.errors import InputError, require_whole
 from omicsub.evidence.association import clinical_association
 from omicsub.evidence.kaplan_meier import survival_summary
 from omicsub.evidence.markers import omic_markers
@@ -22,7 +25,6 @@ from omicsub.models.record import Record
 from omicsub.palette import Colours, subtype_colours
 from omicsub.report.geometry import latent_space, ordered
 
-FDR = 0.05
 MARKERS_KEPT = 1000
 
 
@@ -42,6 +44,36 @@ class Study:
     regions: Any
     seed: int
     methods: list[str] = field(default_factory=list)  # a sentence for each analysis that was run
+
+    @classmethod
+    def of(
+        cls,
+        subtypes: Any,
+        omics: Any,
+        clinical: Any,
+        *,
+        covariates: Any = None,
+        known: Any = None,
+        treatment: Any = None,
+        gene_sets: Any = None,
+        regions: Any = None,
+        time: str | None = None,
+        event: str | None = None,
+        time_unit: str | None = None,
+        seed: int = 0,
+    ) -> Study:
+        """A mistyped column or path is an error here, and not a section that goes missing."""
+        record = Record.of(subtypes)
+        Subjects.of(record.assignments)
+        table = None if clinical is None else by_patient(clinical)
+        names = [covariates] if isinstance(covariates, str) else None if covariates is None else list(covariates)
+        require_columns(
+            table, [name for name in (time, event, known, treatment, *(names or [])) if isinstance(name, str)]
+        )
+        tables = None if omics is None else as_tables(omics)
+        sets = None if gene_sets is None else as_gene_sets(gene_sets)
+        endpoint, seed = {"time": time, "event": event}, require_whole("The seed", seed, 0)
+        return cls(record, tables, table, endpoint, time_unit, names, known, treatment, sets, regions, seed)
 
     @property
     def omics(self) -> dict[str, Table]:
@@ -126,6 +158,11 @@ class Study:
     @property
     def measured(self) -> dict[str, Measured]:
         return {omic.name: omic for omic in self._measured[1]}
+
+    def measured_subjects(self) -> tuple[Subjects, list[Measured]]:
+        """With a copy of the subjects, from which an analysis may leave more out."""
+        subjects, measured = self._measured
+        return replace(subjects, left_out=dict(subjects.left_out)), measured
 
     @cached_property
     def markers(self) -> pd.DataFrame:

@@ -38,47 +38,63 @@ def _is_corner(name: str) -> bool:
     return plain == "id" or bool(_FEATURE_CORNER.fullmatch(plain) or _PATIENT_CORNER.fullmatch(plain))
 
 
+@dataclass
+class _Preview:
+    """The top of a table."""
+
+    header: list[str]
+    rows: list[list[str]]
+    decimal: str
+
+    def filled(self) -> list[int]:
+        return [position for position, name in enumerate(self.header) if name or any(r[position] for r in self.rows)]
+
+    def is_text(self, position: int, among: slice = slice(None)) -> bool:
+        cells = [row[position] for row in self.rows[among] if row[position].lower() not in MISSING_NUMBER]
+        return bool(cells) and all(parse_number(cell, self.decimal) is None for cell in cells)
+
+
 def choose_columns(header: list[str], rows: list[list[str]], preamble: list[list[str]], decimal: str) -> Columns:
     if preamble and preamble[0][0] in GCT_VERSIONS:
         return _gct_columns(header, preamble)
-    rows = [row for row in rows[:200] if not row[0].startswith("#")]
+    preview = _Preview(header, [row for row in rows[:200] if not row[0].startswith("#")], decimal)
+    filled = preview.filled()
+    label = _label_column(preview, filled[0])
+    others = [position for position in filled if position != label]
+    if len(preview.rows) > 1 and others and all(preview.is_text(position, slice(1)) for position in others):
+        return _two_line_columns(preview, label, others)
 
-    def is_text(position: int, among: list[list[str]]) -> bool:
-        cells = [row[position] for row in among if row[position].lower() not in MISSING_NUMBER]
-        return bool(cells) and all(parse_number(cell, decimal) is None for cell in cells)
-
-    def is_filled(position: int) -> bool:
-        return bool(header[position]) or any(row[position] for row in rows)
-
-    label = next(position for position in range(len(header)) if is_filled(position))
-    # Numbers in the first column are not the names if they count the rows, or are values, and a later column has text.
-    firsts = [row[label] for row in rows]
-    counts_rows = firsts in ([str(start + n) for n in range(len(rows))] for start in (0, 1))
-    are_values = bool(header[label]) and not _is_corner(header[label])
-    if rows and all(parse_number(cell, decimal) is not None for cell in firsts) and (counts_rows or are_values):
-        texts = [position for position in range(label + 1, len(header)) if is_text(position, rows)]
-        if texts and not _is_corner(header[label]):
-            skipped, label = label if not header[label] else None, min(texts, key=lambda p: not _is_corner(header[p]))
-            header = [name if position != skipped else "position" for position, name in enumerate(header)]
-        elif are_values and sum(not cell.isdecimal() for cell in firsts) > len(firsts) / 2:
-            raise InputError(f"no column names its rows: the first, {header[label]!r}, holds values.")
-    others = [position for position in range(len(header)) if position != label and is_filled(position)]
-    if len(rows) > 1 and others and all(is_text(position, rows[:1]) for position in others):
-        return _two_line_columns(label, others, rows[0], [p for p in others if not is_text(p, rows[1:])])
-
-    corner = plain_name(header[label])
-    known = {position for position in others if _ANNOTATION.fullmatch(plain_name(header[position]))}
-    annotations = known | {position for position in others if is_text(position, rows)}
-    if strays := [header[p] for p in sorted(annotations - known) if p > min(set(others) - annotations, default=p)]:
-        warn(f"Column {listing(strays)} holds text and no numbers, and was left out.")
-    if unnamed := [position for position in others if not header[position] and position not in annotations]:
-        raise InputError(f"column {unnamed[0] + 1} has values but no name.")
-    in_rows = False if _FEATURE_CORNER.fullmatch(corner) and corner != "name" else None
-    if _PATIENT_CORNER.fullmatch(corner):
-        in_rows = True
+    # A column without a name before the label is a row counter, as pandas and R write one.
+    known = {p for p in others if _ANNOTATION.fullmatch(plain_name(header[p])) or (p == filled[0] and not header[p])}
+    annotations = known | {position for position in others if preview.is_text(position)}
     if not (values := [position for position in others if position not in annotations]):
         raise InputError("it has no column of numbers.")
-    return Columns(label, values, sorted(annotations), patients_in_rows=in_rows)
+    if strays := [header[position] for position in sorted(annotations - known) if position > values[0]]:
+        warn(f"Column {listing(strays)} holds text and no numbers, and was left out.")
+    if unnamed := [position for position in values if not header[position]]:
+        raise InputError(f"column {unnamed[0] + 1} has values but no name.")
+    return Columns(label, values, sorted(annotations), patients_in_rows=_orientation(plain_name(header[label])))
+
+
+def _label_column(preview: _Preview, first: int) -> int:
+    """The first column names the rows, unless it holds a count of them or values, and a later one has text."""
+    header, cells = preview.header, [row[first] for row in preview.rows]
+    if not cells or _is_corner(header[first]) or any(parse_number(cell, preview.decimal) is None for cell in cells):
+        return first
+    counts_rows = cells in ([str(start + n) for n in range(len(cells))] for start in (0, 1))
+    if not counts_rows and not header[first]:
+        return first
+    if texts := [position for position in range(first + 1, len(header)) if preview.is_text(position)]:
+        return min(texts, key=lambda position: not _is_corner(header[position]))
+    if sum(not cell.isdecimal() for cell in cells) > len(cells) / 2:
+        raise InputError(f"no column names its rows: the first, {header[first]!r}, holds values.")
+    return first
+
+
+def _orientation(corner: str) -> bool | None:
+    if _PATIENT_CORNER.fullmatch(corner):
+        return True
+    return False if _FEATURE_CORNER.fullmatch(corner) and corner != "name" else None
 
 
 def _gct_columns(header: list[str], preamble: list[list[str]]) -> Columns:
@@ -90,10 +106,11 @@ def _gct_columns(header: list[str], preamble: list[list[str]]) -> Columns:
     return Columns(0, values, list(range(1, 1 + row_notes)), column_notes, features, patients_in_rows=False)
 
 
-def _two_line_columns(label: int, others: list[int], second: list[str], numeric: list[int]) -> Columns:
+def _two_line_columns(preview: _Preview, label: int, others: list[int]) -> Columns:
     """Firehose's second header line names one or more measures for each sample."""
+    second = preview.rows[0]
     measures = {position: plain_name(second[position]) for position in others}
-    offered = {measures[position] for position in numeric}
+    offered = {measures[position] for position in others if not preview.is_text(position, slice(1, None))}
     known = [measure for measure in _MEASURES if measure in offered]
     if not offered:
         raise InputError("it has no column of numbers.")
