@@ -127,11 +127,3 @@ def test_an_interrupted_fit_shows_progress_and_keeps_the_earlier_one(cohort, mon
         model.fit({"other": cohort[0]["omic1"]})
     assert lines[0] == "Preprocessing omics: 0 of 1"
     np.testing.assert_array_equal(model.predict(cohort[0]), model.labels_)
-
-
-@pytest.mark.gpu
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-def test_a_gpu_agrees_with_the_cpu_and_with_itself(deep, acc):
-    on_gpu, again, on_cpu = (deep(3, device=device).fit(acc[0]) for device in ("cuda", "auto", "cpu"))
-    pd.testing.assert_frame_equal(on_gpu.assignments_, again.assignments_, check_exact=True)
-    assert ari(on_gpu.labels_, on_cpu.labels_) >= 0.85

@@ -49,7 +49,7 @@ def test_equations_13_to_15_by_hand():
 
 
 def test_equations_3_to_17_against_a_plain_transcription(anchors):
-    objective = objective_of(anchors, "paper")
+    objective = objective_of(anchors, "paper", cpu_bfloat16=False)
     weights = {name: value.numpy().astype(float) for name, value in objective.network.state_dict().items()}
 
     def layer(name, omic, values):

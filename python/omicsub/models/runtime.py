@@ -33,10 +33,10 @@ def training_on(device: torch.device) -> Iterator[None]:
         raise InputError(f"{device} ran out of memory: use device 'cpu', or fewer restarts or features.") from error
 
 
-def reduced_precision(device: torch.device, wanted: bool) -> AbstractContextManager[object]:
-    """Use bfloat16 where the hardware does it natively; emulated, it is slower than float32."""
+def reduced_precision(device: torch.device, on_cpu: bool) -> AbstractContextManager[object]:
+    """Use bfloat16 on a GPU, and if asked on a CPU, where the hardware has it; emulated, it is slower than float32."""
     if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
+        enabled = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return torch.autocast(device.type, torch.bfloat16, enabled=wanted and native)
+        enabled = on_cpu and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(device.type, torch.bfloat16, enabled=enabled)

@@ -41,8 +41,8 @@ class Network(nn.Module):
         """Equations 6 to 10: the graph network, joined to the encoder layer by layer."""
         joint = points.repeat(self.restarts, 1, 1)
         for layer, features in zip(self.graph_layers, encoded, strict=False):
-            joint = torch.lerp(functional.leaky_relu(convolution(layer(joint))), features, BALANCE)
-        return convolution(self.graph_layers[-1](joint))
+            joint = torch.lerp(functional.leaky_relu(convolution(layer(joint).float())), features.float(), BALANCE)
+        return convolution(self.graph_layers[-1](joint).float())
 
     def by_omic(self, values: Tensor) -> Tensor:
         return values.unflatten(0, (self.restarts, self.omics))

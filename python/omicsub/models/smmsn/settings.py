@@ -18,6 +18,7 @@ class Settings:
     clustering_weight: float  # lambda 2
     graph_weight: float  # lambda 3
     omic_dropout: float
+    cpu_bfloat16: bool
 
     def firm(self) -> Settings:
         return replace(self, guided_steps=200, free_steps=0, graph_weight=1.0, omic_dropout=0.0)
@@ -36,6 +37,7 @@ PRESETS = {
         clustering_weight=1.0,
         graph_weight=1.0,
         omic_dropout=0.5,
+        cpu_bfloat16=False,
     ),
     "paper": Settings(
         widths=(500, 500, 2000, 10),
@@ -49,5 +51,6 @@ PRESETS = {
         clustering_weight=0.1,
         graph_weight=0.01,
         omic_dropout=0.0,
+        cpu_bfloat16=True,
     ),
 }

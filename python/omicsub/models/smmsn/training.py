@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from torch import Tensor
 from omicsub.models.adam import Adam
 from omicsub.models.dice import Dice
 from omicsub.models.history import History
+from omicsub.models.runtime import reduced_precision
 from omicsub.models.smmsn.graph import Anchors, Convolution
 from omicsub.models.smmsn.network import Network, divergence, omic_shares, soft_assignment, target_distribution
 from omicsub.models.smmsn.settings import Settings
@@ -31,26 +33,33 @@ class Objective:
     settings: Settings
     dice: Dice
 
+    def _precision(self) -> AbstractContextManager[object]:
+        """For the dense layers. The graphs, the fusions and the losses keep single precision."""
+        return reduced_precision(self.dice.device, self.settings.cpu_bfloat16)
+
     def latent(self) -> Tensor:
         return self.network.fuse_latents(self.network.encode(self.points)[-1], omic_shares(self.present, self.weights))
 
     def losses(self, stage: str, guide: Tensor) -> dict[str, Tensor]:
         network, shares = self.network, omic_shares(self.present, self.weights)
-        encoded = network.encode(self.points)
+        with self._precision():
+            encoded = network.encode(self.points)
+            decoded = network.decoder(encoded[-1])
         latent = network.fuse_latents(encoded[-1], shares)
 
         def over_omics(error: Tensor) -> Tensor:
             return (error.square().mean(dim=3, keepdim=True) * shares).sum(dim=1).mean() * network.omics
 
         losses = {
-            "reconstruction": over_omics(network.by_omic(network.decoder(encoded[-1])) - self.points) / 2,
+            "reconstruction": over_omics(network.by_omic(decoded) - self.points) / 2,
             "fusion": over_omics(network.by_omic(encoded[-1]) - latent.unsqueeze(1)),
         }
         if stage != "pretraining":
             log_q = soft_assignment(latent, network.centres)
             target = guide if stage == "guided" else target_distribution(log_q.detach().exp())
             kept = self.dice.drop_omics(self.present, network.restarts, self.settings.omic_dropout)
-            outputs = network.convolve(self.points, encoded, self.convolution)
+            with self._precision():
+                outputs = network.convolve(self.points, encoded, self.convolution)
             log_g = network.fuse_graphs(outputs, omic_shares(kept, self.weights))
             losses |= {"clustering": divergence(target, log_q), "graph": divergence(target, log_g)}
         return losses

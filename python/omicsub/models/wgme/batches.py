@@ -11,9 +11,8 @@ from omicsub.models.views import Views
 from omicsub.models.wgme.network import Batch, Network
 
 PIXELS_PER_PASS = 2**22
-MOST_CACHED_PIXELS = (
-    2**27
-)  # half a gigabyte, or half of a GPU's free memory; past that, each batch is laid out when it is needed
+# Half a gigabyte, or half of a GPU's free memory. Past that, each batch is laid out when it is needed.
+MOST_CACHED_PIXELS = 2**27
 
 
 class Batches:

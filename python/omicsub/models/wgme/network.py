@@ -85,7 +85,7 @@ class Network(nn.Module):
         return losses
 
 
-def omic_shares(seen: Tensor, weights: Tensor) -> Tensor:
+def omic_multipliers(seen: Tensor, weights: Tensor) -> Tensor:
     """Each seen omic's multiplier: 1 where all are seen and weigh the same, and more where others are missing."""
     weighted = seen * weights
     return weighted * (len(weights) / weighted.sum(dim=-1, keepdim=True))

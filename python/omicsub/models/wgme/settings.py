@@ -34,7 +34,7 @@ class Settings:
     omic_dropout: float
     guide_weight: float  # of the loss that ties the latent space to the fused graph
     covariance: str
-    bfloat16: bool
+    cpu_bfloat16: bool
     softening: float  # added to the diagonal of the mixture's covariance
     mixture_steps: int = 100
 
@@ -57,7 +57,7 @@ PRESETS = {
         omic_dropout=0.3,
         guide_weight=3.0,
         covariance="tied",
-        bfloat16=False,
+        cpu_bfloat16=False,
         softening=0.2,
     ),
     "paper": Settings(
@@ -74,7 +74,7 @@ PRESETS = {
         omic_dropout=0.0,
         guide_weight=0.0,
         covariance="full",
-        bfloat16=True,
+        cpu_bfloat16=True,
         softening=1e-3,
     ),
 }

@@ -15,7 +15,7 @@ from omicsub.models.runtime import CPU
 from omicsub.models.views import Views
 from omicsub.models.wgme.batches import PIXELS_PER_PASS, Batches
 from omicsub.models.wgme.mixture import Mixture
-from omicsub.models.wgme.network import Network, omic_shares
+from omicsub.models.wgme.network import Network, omic_multipliers
 from omicsub.models.wgme.settings import Architecture
 
 
@@ -25,7 +25,7 @@ def embed(network: Network, views: Views) -> np.ndarray:
     batches, means = Batches(views, network, CPU, cache=False), []
     for rows in blocks(len(batches), sum(network.widths), PIXELS_PER_PASS):
         batch = batches.take(torch.arange(rows.start, rows.stop))
-        shares = omic_shares(batch.present, batches.weights).expand(network.sizes.restarts, -1, -1)
+        shares = omic_multipliers(batch.present, batches.weights).expand(network.sizes.restarts, -1, -1)
         means.append(network.encode(batch, shares)[0])
     return torch.cat(means, dim=1).numpy()
 

@@ -15,7 +15,7 @@ from omicsub.models.resampling import Start
 from omicsub.models.runtime import reduced_precision
 from omicsub.models.wgme.batches import Batches
 from omicsub.models.wgme.mixer import Noise
-from omicsub.models.wgme.network import Network, omic_shares
+from omicsub.models.wgme.network import Network, omic_multipliers
 from omicsub.models.wgme.settings import Settings
 from omicsub.progress import track
 
@@ -61,8 +61,8 @@ class Trainer:
         rows = dice.permutation(len(self.batches))[: settings.batch_size].sort().values
         batch = self.batches.take(rows)
         seen = dice.drop_omics(batch.present, settings.architecture.restarts, settings.omic_dropout)
-        with reduced_precision(dice.device, settings.bfloat16 or dice.device.type == "cuda"):
-            mean, log_variance = self.network.encode(batch, omic_shares(seen, weights), self.noise)
+        with reduced_precision(dice.device, settings.cpu_bfloat16):
+            mean, log_variance = self.network.encode(batch, omic_multipliers(seen, weights), self.noise)
         latent = mean + (log_variance / 2).exp() * dice.normal(*mean.shape)
         for _ in range(DISCRIMINATOR_UPDATES):
             logits = self.discriminator(torch.cat([dice.normal(*mean.shape), latent.detach()], dim=1))
