@@ -80,7 +80,7 @@ from_python <- function(x) {
     return(x)
   }
   if (identical(x$.omicsub, "matrix")) {
-    return(matrix(x$values, length(x$features), dimnames = list(x$features, x$samples)))
+    return(structure(x$values, dimnames = list(x$features, x$samples)))
   }
   if (!identical(x$.omicsub, "frame")) {
     return(lapply(x, from_python))

@@ -25,7 +25,16 @@ predict.omicsub_fit <- function(object, newdata, rescale = FALSE, assays = NULL,
     if (any(given)) assays <- details$assays[given]
   }
   omics <- omics_to_python(newdata, assays)
-  with_subtype_factor(call_python("predict", model = details$model, omics = omics, rescale = rescale), details$k)
+  assigned <- call_python("predict", model = thawed(details$model), omics = omics, rescale = rescale)
+  with_subtype_factor(assigned, details$k)
+}
+
+# Handing a model's bytes to Python takes longer than assigning a patient, so the last one stays there.
+thawed <- function(model) {
+  if (!identical(model, state$last_model$bytes)) {
+    state$last_model <- list(bytes = model, object = call_python("thaw", content = model))
+  }
+  state$last_model$object
 }
 
 #' Share a model as a file

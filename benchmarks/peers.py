@@ -10,6 +10,7 @@ from lifelines import CoxPHFitter, KaplanMeierFitter
 from lifelines.statistics import multivariate_logrank_test
 from scipy import stats
 from sklearn.cluster import KMeans
+from sklearn.ensemble import RandomForestClassifier
 
 import omicsub
 
@@ -54,6 +55,20 @@ def dense_nemo(omics):
     return dense_cut(sum(graph + graph.T for graph in graphs))
 
 
+def plain_biomarkers(values, clinical):
+    """Ten forests as well, but the chi-square p-value in place of permutations."""
+    for seed in range(10):
+        training = clinical.sample(frac=0.6, random_state=seed).index
+        forest = RandomForestClassifier(100, max_depth=10, n_jobs=-1)
+        forest.fit(values.loc[training], clinical["subtype"][training])
+        best = values.columns[np.argsort(-forest.feature_importances_)[:50]]
+    held_out = clinical.drop(training)[["time", "event"]]
+    for _, column in values.drop(training)[best].items():
+        high = column > column.median()
+        multivariate_logrank_test(held_out["time"], high, held_out["event"])
+        CoxPHFitter().fit(held_out.assign(high=high), "time", "event")
+
+
 def read_with(reader, path):
     read = omicsub.read_omic if reader == "omicsub" else lambda path: pd.read_csv(path, sep="\t", index_col=0)
     before = peak_gb()
@@ -95,6 +110,11 @@ def measure():
             lambda: omicsub.hazard_ratios(labels, clinical, "age"),
             lambda: [CoxPHFitter().fit(x, "time", "event").concordance_index_ for x in (design, design.iloc[:, :3])],
             5,
+        ),
+        ("biomarkers, 1,000 x 2,000", "scikit-learn and lifelines"): (
+            lambda: omicsub.find_biomarkers(labels, omics["omic1"], clinical),
+            lambda: plain_biomarkers(omics["omic1"], clinical),
+            1,
         ),
         ("markers, 1,000 x 100,000", "scipy.stats.mannwhitneyu"): (
             lambda: omicsub.subtype_markers(labels, wide),

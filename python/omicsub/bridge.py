@@ -1,4 +1,4 @@
-"""All that R calls. Everything that goes back is plain data: `saveRDS` would kill a pointer into Python."""
+"""All that R calls. Every result is plain data: `saveRDS` would kill a pointer into Python."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ import sys
 import tempfile
 import traceback
 from collections.abc import Callable
-from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -26,7 +25,7 @@ from omicsub.models.registry import build
 from omicsub.palette import subtype_colours
 from omicsub.progress import reporting
 
-TORCH_USERS = ("fit", "predict", "load_model", "sitrep", "sweep", "benchmark_methods")
+TORCH_USERS = ("fit", "thaw", "load_model", "sitrep", "sweep", "benchmark_methods")
 
 
 def call(name: str, arguments: dict[str, Any], show: Callable[[str], object]) -> dict[str, Any]:
@@ -84,15 +83,11 @@ def _fit(method: str, omics: Any, batch: Any = None, **params: Any) -> dict[str,
         return _described(model, file.read_bytes())
 
 
-@lru_cache(maxsize=1)
-def _thawed(content: bytes) -> Any:
+def _thaw(content: bytearray) -> Any:
+    """The one pointer that R gets. It keeps it for the session, and never in a result."""
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "model")).write_bytes(content)
         return omicsub.load(file)
-
-
-def _predict(model: bytearray, omics: Any, rescale: bool) -> pd.DataFrame:
-    return _thawed(bytes(model)).assign(omics, rescale=rescale)
 
 
 def _save_model(model: bytearray, path: str, overwrite: bool) -> None:
@@ -125,7 +120,8 @@ def _sitrep() -> dict[str, str]:
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "fit": _fit,
-    "predict": _predict,
+    "thaw": _thaw,
+    "predict": lambda model, omics, rescale: model.assign(omics, rescale=rescale),
     "save_model": _save_model,
     "load_model": _load_model,
     "sitrep": _sitrep,

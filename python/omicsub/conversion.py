@@ -85,4 +85,6 @@ def omic_to_r(omic: Any) -> dict[str, Any]:
     """Features by samples."""
     frame = omic if isinstance(omic, pd.DataFrame) else omic.to_df()
     names = {"features": list(map(str, frame.columns)), "samples": list(map(str, frame.index))}
-    return {TAG: "matrix", "values": frame.to_numpy(np.float64).T, **names}
+    # reticulate widens single precision as it copies, which saves a copy here.
+    values = frame.to_numpy(np.float32 if (frame.dtypes == np.float32).all() else np.float64)
+    return {TAG: "matrix", "values": values.T, **names}

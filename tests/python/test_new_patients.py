@@ -59,3 +59,10 @@ def test_a_model_of_counts_takes_logged_values_only_when_rescaled(acc):
     with pytest.raises(InputError, match="set `rescale`"):
         model.assign(logged)
     assert np.mean(model.predict(logged, rescale=True) == model.labels_) > 0.9
+
+
+def test_a_repeated_feature_is_settled_as_in_training_and_an_earlier_order_is_forgotten(fitted, cohort):
+    whole = cohort[0]["omic1"]
+    expected = fitted.assign({"omic1": whole})
+    for table in (whole.iloc[:, ::-1], pd.concat([whole.iloc[:, :50] * 0, whole, whole.iloc[:, 50:] * np.nan], axis=1)):
+        pd.testing.assert_frame_equal(fitted.assign({"omic1": table}), expected)

@@ -27,3 +27,8 @@ test_that("a model file names nobody and predicts as the fit does", {
   expect_equal(predict(load_model(path), acc$omics), predict(fit, acc$omics))
   expect_error(save_model(fit, path), "Won't replace")
 })
+
+test_that("fits that take turns each predict with their own model", {
+  other <- subtype_nemo(acc$omics, k = 2)
+  for (each in list(fit, other, fit)) expect_equal(predict(each, acc$omics)$subtype, each$subtype)
+})

@@ -60,7 +60,7 @@ def conform(omics: Any, scalers: list[Scaler], rescale: bool, unused: list[str])
 def _match_features(omic: Omic, scaler: Scaler, audit: Audit) -> np.ndarray:
     """Give the omic the model's features, and return which of them it had."""
     wanted, source = scaler.index, np.full(len(scaler.features), -1)
-    places = wanted.get_indexer(omic.features)
+    places = scaler.places(omic.features)
     known = np.flatnonzero(places >= 0)
     if np.bincount(places[known]).max(initial=0) > 1:
         chosen = choose_features(omic.name, omic.features, omic.values, np.arange(len(omic.patients)), audit)

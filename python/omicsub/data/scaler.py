@@ -36,6 +36,17 @@ class Scaler:
     def index(self) -> pd.Index:
         return pd.Index(self.features, dtype=object)
 
+    def places(self, features: pd.Index) -> np.ndarray:
+        """Where the features are among the model's, or -1. The next patient mostly has the same, so this is kept."""
+        names, (recent, places) = features.tolist(), self._recent_match
+        if names != recent:
+            self._recent_match = names, (places := self.index.get_indexer(features))
+        return places
+
+    @cached_property
+    def _recent_match(self) -> tuple[list[str], np.ndarray]:
+        return [], np.empty(0, np.intp)
+
     def state(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 

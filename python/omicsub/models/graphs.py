@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from omicsub.data.blocks import blocks
+from omicsub.data.blocks import blocks, in_parallel
 from omicsub.data.sparse import sums_of_squares
 from omicsub.models.rowspace import unit_rows
 
@@ -25,7 +25,8 @@ def nearest(
     count = min(count, len(points) - skip_self)
     neighbours, distances = np.empty((len(queries), count), np.intp), np.empty((len(queries), count), np.float32)
     half_norms = sums_of_squares(points, 1) / 2
-    for rows in blocks(len(queries), len(points)):
+
+    def search(rows: slice) -> None:
         remoteness = half_norms - queries[rows] @ points.T
         if skip_self:
             np.fill_diagonal(remoteness[:, rows], np.inf)
@@ -34,6 +35,8 @@ def nearest(
         order = np.argsort(values, axis=1, kind="stable")
         neighbours[rows] = np.take_along_axis(chosen, order, axis=1)
         distances[rows] = 2 * np.take_along_axis(values, order, axis=1)
+
+    in_parallel(search, blocks(len(queries), len(points)))
     return neighbours, np.maximum(distances + sums_of_squares(queries, 1)[:, None], 0)
 
 
