@@ -45,7 +45,10 @@ class CentredSparse:
         return np.asarray((other @ self.calls - (other @ self.batches) @ self.centres) * self.scale)
 
     def __getitem__(self, rows: np.ndarray | slice) -> np.ndarray:
-        return np.asarray((self.calls[rows].toarray() - self.batches[rows] @ self.centres) * self.scale)
+        calls = self.calls[rows].tocoo()
+        block: np.ndarray = (-self.centres * self.scale)[self.batches[rows].argmax(axis=1)]
+        block[calls.coords] += self.scale[calls.col] * calls.data
+        return block
 
     def columns(self, keep: np.ndarray | slice) -> CentredSparse:
         return CentredSparse(self.calls[:, keep], self.batches, self.centres[:, keep], self.scale[keep])

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+from scipy import sparse, special, stats
 
 from omicsub.data.blocks import blocks, in_parallel
 from omicsub.evidence.adjustment import benjamini_hochberg
@@ -39,6 +39,15 @@ def _sums(values: np.ndarray, members: np.ndarray) -> np.ndarray:
     return np.stack([*totals, np.broadcast_to(ties[:, None], totals[0].shape)])
 
 
+def _sums_of_calls(calls: sparse.csc_array, members: np.ndarray) -> np.ndarray:
+    """The same for 0s and 1s, whose ranks follow from their numbers."""
+    size, hits = members.sum(axis=0), calls.T @ members
+    ones = hits.sum(axis=1, keepdims=True)
+    zeros = len(members) - ones
+    rank_sum = size * (zeros + 1) / 2 + hits * len(members) / 2
+    return np.stack(np.broadcast_arrays(size, hits, rank_sum, zeros**3 - zeros + ones**3 - ones))
+
+
 def _fisher(hits: np.ndarray, size: np.ndarray, all_hits: np.ndarray, everyone: np.ndarray) -> np.ndarray:
     """Two-sided p-values, worked out once for each distinct table."""
     tables = pd.DataFrame({"hits": hits.ravel(), "size": size.ravel(), "all": all_hits.ravel(), "n": everyone.ravel()})
@@ -58,8 +67,11 @@ def _fisher(hits: np.ndarray, size: np.ndarray, all_hits: np.ndarray, everyone: 
 def omic_markers(omic: Measured, subjects: Subjects) -> pd.DataFrame:
     k = len(subjects.subtypes)
     members = np.eye(k)[subjects.codes[subjects.labels.index.get_indexer(omic.patients)]]
-    parts = blocks(len(omic.features), len(omic.patients), CELLS_PER_BLOCK)
-    size, total, rank_sum, ties = np.hstack(in_parallel(lambda part: _sums(omic.columns(part), members), parts))
+    if sparse.issparse(omic.values):
+        size, total, rank_sum, ties = _sums_of_calls(omic.values, members)
+    else:
+        parts = blocks(len(omic.features), len(omic.patients), CELLS_PER_BLOCK)
+        size, total, rank_sum, ties = np.hstack(in_parallel(lambda part: _sums(omic.columns(part), members), parts))
     everyone, grand_total = (np.broadcast_to(x.sum(axis=1, keepdims=True), size.shape) for x in (size, total))
     rest = everyone - size
     with np.errstate(divide="ignore", invalid="ignore"):
