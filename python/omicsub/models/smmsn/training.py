@@ -44,8 +44,8 @@ class Objective:
         network, shares = self.network, omic_shares(self.present, self.weights)
         with self._precision():
             encoded = network.encode(self.points)
+            latent = network.fuse_latents(encoded[-1], shares)
             decoded = network.decoder(encoded[-1])
-        latent = network.fuse_latents(encoded[-1], shares)
 
         def over_omics(error: Tensor) -> Tensor:
             return (error.square().mean(dim=3, keepdim=True) * shares).sum(dim=1).mean() * network.omics
