@@ -1,8 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score as ari
 
-from omicsub import NEMO, SNF, InputError
+from omicsub import NEMO, SNF, InputError, simulate_cohort
 from omicsub.models import affinity
 from omicsub.models.mcca import canonical_variates, mcca_subtypes
 
@@ -53,3 +54,18 @@ def test_mcca_of_two_omics_is_the_svd_of_their_covariance(cohort):
     variates = canonical_variates([first, second], 2)
     np.testing.assert_allclose(np.abs(variates), np.abs([first @ left[:, :2], second @ right[:2].T]), atol=1e-3)
     assert ari(mcca_subtypes(cohort[0], 3), cohort[1]["subtype"]) == 1
+
+
+@pytest.mark.parametrize("model", [SNF, NEMO])
+def test_having_no_mutation_does_not_outvote_a_new_patients_other_omics(model):
+    omics, clinical = simulate_cohort(120, (300, 200), 3, effect=2.5)
+    calls = np.random.default_rng(0).random((120, 40)) < 0.02
+    omics["mutation"] = pd.DataFrame(calls, clinical.index).add_prefix("gene").astype(float)
+    fitted = model(3).fit(training := {name: x[:90] for name, x in omics.items()})
+    assert (
+        ari(
+            fitted.predict({name: x[90:] * (name != "mutation") for name, x in omics.items()}), clinical["subtype"][90:]
+        )
+        == 1
+    )
+    np.testing.assert_array_equal(fitted.predict(training), fitted.labels_)

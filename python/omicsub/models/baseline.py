@@ -76,13 +76,20 @@ class GraphEstimator(SubtypeEstimator):
 
     def _assign(self, new: NewPatients) -> tuple[np.ndarray, np.ndarray]:
         """Neither original assigns new patients. Here the nearest training patients vote, by inverse distance."""
-        votes = np.zeros((len(new.present), self.n_clusters_))
+        votes, twins_votes = np.zeros((2, len(new.present), self.n_clusters_))
+        seen_before = np.ones(len(new.present), bool)
         for values, rows, profiles, known in zip(new.values, new.present.T, self._profiles, self._votes, strict=True):
             assert isinstance(values, np.ndarray)  # this recipe leaves nothing sparse
             found, distances = nearest(values, profiles, VOTERS)
             relative = distances / sums_of_squares(profiles, 1).mean()
-            closeness = 1 / np.where(relative < SAME_PATIENT, 1e-12, relative)
-            votes[rows] += np.einsum("pn,pnk->pk", closeness, known[found])
+            # A twin in one omic, as among all who have no mutation, must not outvote the other omics.
+            twins = relative < SAME_PATIENT
+            votes[rows] += np.einsum("pn,pnk->pk", 1 / np.where(twins, 1, relative), known[found])
+            # A training patient has twins in every omic, and is best told by the omics in which it has only one.
+            rarity = twins / np.maximum(twins.sum(axis=1, keepdims=True), 1) ** 3
+            twins_votes[rows] += np.einsum("pn,pnk->pk", rarity, known[found])
+            seen_before[rows] &= twins.any(axis=1)
+        votes[seen_before] = twins_votes[seen_before]
         return votes / votes.sum(axis=1, keepdims=True), np.zeros(len(votes), bool)
 
     def _state(self) -> dict[str, Any]:
