@@ -17,16 +17,25 @@ from omicsub.data.write import write_csv
         "#Patient\tStatus\tMonths\n#1\t1\t1\nPATIENT_ID\tOS_STATUS\tOS_MONTHS\n"
         "007\t1:DECEASED\t24\nNA\t0:LIVING\t48\n1e5\t\t[Not Available]\n",
         "sample\tOS\tOS.time\n007\t1\t730.5\nNA\t0\t1461\n1e5\t\t\n",
+        "sample,time,event\n,days,-\n007,730.5,1\nNA,1461,0\n1e5,,\n",
         "id,OS,status\n007,730.5,2\nNA,1461,1\n1e5,NA,NA\n",
         "case_id\tcase_submitter_id\tvital_status\tdays_to_death\tdays_to_last_follow_up\n"
         "u1\t007\tDead\t730.5\t100\nu2\tNA\tAlive\t'--\t1461\nu3\t1e5\tNot Reported\t'--\t'--\n",
     ],
-    ids=["clean", "typed", "cBioPortal", "Xena", "R's coding", "GDC"],
+    ids=["clean", "typed", "cBioPortal", "Xena", "units", "R's coding", "GDC"],
 )
 def test_survival_is_found_in_each_sources_table(content, write):
     clinical = read_clinical(write(content))
     assert clinical.index.tolist() == ["007", "NA", "1e5"]
     np.testing.assert_array_equal(clinical[["time", "event"]], [[730.5, 1], [1461, 0], [np.nan, np.nan]])
+
+
+@pytest.mark.parametrize("word", ["邦咳帛寇", "Вуну", "꽝쏩쟘 좔쟤", "Müller", "38 ℃ ✅"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_is_never_taken_for_a_windows_code_page(word, encoding, write):
+    rows = "".join(f"TCGA-OR-A5J{n},1355,1,male,{word * 2 if n < 4 else 'stage ii'},no,COC3\n" for n in range(10))
+    clinical = read_clinical(write(f"sample,time,event,sex,stage,radiation,subtype\n{rows}".encode(encoding)))
+    assert clinical["stage"].iloc[0] == word * 2
 
 
 def test_the_dead_without_a_date_of_death_have_no_time():

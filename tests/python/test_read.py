@@ -32,6 +32,11 @@ SPELLINGS = {
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "spaces and other missing values": CLEAN.replace(",,", ", [Not Available],").replace(",", ", "),
     "row numbers": "".join(f"{number or ''},{row}\n" for number, row in enumerate(ROWS)),
+    "row numbers with a point": "".join(f"{f'{n - 1}.0' if n else ''},{row}\n" for n, row in enumerate(ROWS)),
+    "row numbers last": "".join(f"{row},{number or ''}\n" for number, row in enumerate(ROWS)),
+    "dashes for units": CLEAN.replace("TP53", "-,-,-,-\nTP53"),
+    "row numbers and dashes": f",{ROWS[0]}\n-,,-,-,-\n" + "".join(f"{n},{row}\n" for n, row in enumerate(ROWS[1:])),
+    "row numbers and units": f",{ROWS[0]}\n,,tpm,tpm,tpm\n" + "".join(f"{n},{row}\n" for n, row in enumerate(ROWS[1:])),
     "names last": "".join("{2},{0}\n".format(*row.partition(",")) for row in ROWS),
     "totals": CLEAN + "Total,12.5,5.75,6012.5\n",
     "cBioPortal": "Hugo_Symbol\tEntrez_Gene_Id\t007\t1e5\tNA\n"
@@ -65,6 +70,13 @@ def test_excel_and_parquet(tmp_path):
 def test_rs_short_header_with_patients_in_rows(write):
     found = read_omic(write('"a b" "c"\n"TCGA-C5-A0TN" 1 2\n"TCGA-C5-A1BJ" 3 NA\n'))
     assert found.fillna(0).to_dict("index") == {"TCGA-C5-A0TN": {"a b": 1, "c": 2}, "TCGA-C5-A1BJ": {"a b": 3, "c": 0}}
+
+
+def test_a_filtered_tables_row_numbers_are_not_its_patients(write):
+    found = read_omic(write(",sample,TP53,EGFR\n3,a,1.5,2\n7,b,3,4\n12,c,5,6\n"))
+    assert found["TP53"].to_dict() == {"a": 1.5, "b": 3, "c": 5}
+    entrez = read_omic(write(",symbol,a,b\n7157,TP53,1.5,2\n1956,EGFR,3,4\n"), patients_in="columns")
+    assert entrez.columns.tolist() == ["7157", "1956"]
 
 
 def test_firehoses_two_header_lines(write):

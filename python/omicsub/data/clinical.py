@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from omicsub.data.formats.layout import find_layout
-from omicsub.data.formats.numbers import MISSING, decimal_mark, parse_number
+from omicsub.data.formats.numbers import MISSING, NO_NAME, decimal_mark, parse_number
 from omicsub.data.formats.parquet import is_parquet, read_parquet
 from omicsub.data.formats.source import existing_file, naming, open_lines
 from omicsub.data.headers import NAME_COLUMNS, find_column, is_summary
@@ -69,7 +69,7 @@ def _typed(cells: pd.DataFrame, sample: str | None, separator: str, decimal: str
     if cells.columns.has_duplicates:
         raise InputError(f"it has more than one column called {listing(cells.columns[cells.columns.duplicated()])}.")
     cells = cells.set_index(_name_column(cells, sample))
-    if len(cells) > 1 and not cells.index[0] and not cells.iloc[0].str.fullmatch(r"[-\d.,]+").any():
+    if len(cells) > 1 and cells.index[0] in NO_NAME and not cells.iloc[0].str.fullmatch(r"-?[.,]?\d[\d.,]*").any():
         cells = cells.iloc[1:]  # a row of units
     if len(cells) > 1 and is_summary(cells.index[-1]):
         cells = cells.iloc[:-1]

@@ -13,7 +13,7 @@ from omicsub.data.formats.columns import Columns, choose_columns
 from omicsub.data.formats.layout import find_layout
 from omicsub.data.formats.maf import is_maf, read_maf
 from omicsub.data.formats.matrix import read_values
-from omicsub.data.formats.numbers import decimal_mark
+from omicsub.data.formats.numbers import NO_NAME, decimal_mark
 from omicsub.data.formats.parquet import is_parquet, read_parquet
 from omicsub.data.formats.source import existing_file, naming, open_lines
 from omicsub.data.headers import is_summary
@@ -114,7 +114,7 @@ def _labelled(file: Path, values: np.ndarray, names: list[str], header: list[str
     across = pd.Index([unescape(header[position]) for position in columns.values])
     frame = pd.DataFrame(values, rows, across, copy=False)
     left_out = [("column", header[position], "an annotation") for position in columns.annotations]
-    if len(rows) > 1 and not rows[0] and np.isnan(values[0]).all():
+    if len(rows) > 1 and names[0] in NO_NAME and np.isnan(values[0]).all():
         frame = frame.iloc[1:]  # a row of units
     if len(rows) > 1 and is_summary(rows[-1]):
         frame, left_out = frame.iloc[:-1], [*left_out, ("row", rows[-1], "a summary")]

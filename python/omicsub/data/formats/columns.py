@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import cast
 
 from omicsub.data.formats.layout import GCT_VERSIONS
 from omicsub.data.formats.numbers import MISSING_NUMBER, parse_number
@@ -53,6 +54,16 @@ class _Preview:
         cells = [row[position] for row in self.rows[among] if row[position].lower() not in MISSING_NUMBER]
         return bool(cells) and all(parse_number(cell, self.decimal) is None for cell in cells)
 
+    def numbers(self, position: int) -> list[float] | None:
+        """The column's values below any row of units, if all are numbers."""
+        units = all(self.is_text(p, slice(1)) or cell.lower() in MISSING_NUMBER for p, cell in enumerate(self.rows[0]))
+        numbers = [parse_number(row[position], self.decimal) for row in self.rows[units:]]
+        return None if None in numbers else cast("list[float]", numbers)
+
+    def counts_rows(self, position: int) -> bool:
+        numbers = self.numbers(position)
+        return numbers is not None and any(numbers == list(range(first, first + len(numbers))) for first in (0, 1))
+
 
 def choose_columns(header: list[str], rows: list[list[str]], preamble: list[list[str]], decimal: str) -> Columns:
     if preamble and preamble[0][0] in GCT_VERSIONS:
@@ -60,12 +71,13 @@ def choose_columns(header: list[str], rows: list[list[str]], preamble: list[list
     preview = _Preview(header, [row for row in rows[:200] if not row[0].startswith("#")], decimal)
     filled = preview.filled()
     label = _label_column(preview, filled[0])
-    others = [position for position in filled if position != label]
+    # pandas and R write their row numbers under no name.
+    counters = {p for p in filled if p != label and not header[p] and (p == filled[0] or preview.counts_rows(p))}
+    others = [position for position in filled if position != label and position not in counters]
     if len(preview.rows) > 1 and others and all(preview.is_text(position, slice(1)) for position in others):
         return _two_line_columns(preview, label, others)
 
-    # A column without a name before the label is a row counter, as pandas and R write one.
-    known = {p for p in others if _ANNOTATION.fullmatch(plain_name(header[p])) or (p == filled[0] and not header[p])}
+    known = counters | {position for position in others if _ANNOTATION.fullmatch(plain_name(header[position]))}
     annotations = known | {position for position in others if preview.is_text(position)}
     if not (values := [position for position in others if position not in annotations]):
         raise InputError("it has no column of numbers.")
@@ -73,25 +85,28 @@ def choose_columns(header: list[str], rows: list[list[str]], preamble: list[list
         warn(f"Column {listing(strays)} holds text and no numbers, and was left out.")
     if unnamed := [position for position in values if not header[position]]:
         raise InputError(f"column {unnamed[0] + 1} has values but no name.")
-    return Columns(label, values, sorted(annotations), patients_in_rows=_orientation(plain_name(header[label])))
+    return Columns(label, values, sorted(annotations), patients_in_rows=_orientation(header[label]))
 
 
 def _label_column(preview: _Preview, first: int) -> int:
-    """The first column names the rows, unless it holds a count of them or values, and a later one has text."""
-    header, cells = preview.header, [row[first] for row in preview.rows]
-    if not cells or _is_corner(header[first]) or any(parse_number(cell, preview.decimal) is None for cell in cells):
+    """The first column names the rows, unless it holds their numbers or values, and a later one has text."""
+    header = preview.header
+    if not preview.rows or _is_corner(header[first]) or not (numbers := preview.numbers(first)):
         return first
-    counts_rows = cells in ([str(start + n) for n in range(len(cells))] for start in (0, 1))
-    if not counts_rows and not header[first]:
-        return first
-    if texts := [position for position in range(first + 1, len(header)) if preview.is_text(position)]:
+    texts = [position for position in range(first + 1, len(header)) if preview.is_text(position)]
+    if not header[first] and not preview.counts_rows(first):
+        # These may be names, such as Entrez ids; beside a column of patients they are a filtered table's row numbers.
+        return next((position for position in texts if _orientation(header[position])), first)
+    if texts:
         return min(texts, key=lambda position: not _is_corner(header[position]))
-    if sum(not cell.isdecimal() for cell in cells) > len(cells) / 2:
+    if header[first] and sum(not row[first].isdecimal() for row in preview.rows) > len(numbers) / 2:
         raise InputError(f"no column names its rows: the first, {header[first]!r}, holds values.")
     return first
 
 
-def _orientation(corner: str) -> bool | None:
+def _orientation(name: str) -> bool | None:
+    """Whether a column of this name lists patients."""
+    corner = plain_name(name)
     if _PATIENT_CORNER.fullmatch(corner):
         return True
     return False if _FEATURE_CORNER.fullmatch(corner) and corner != "name" else None
@@ -117,4 +132,5 @@ def _two_line_columns(preview: _Preview, label: int, others: list[int]) -> Colum
     if not known and len(offered) > 1:
         raise InputError(f"its row {second[label]!r} holds text where numbers belong, such as {second[others[0]]!r}.")
     chosen = known[0] if known else offered.pop()
-    return Columns(label, [position for position in others if measures[position] == chosen], [], rows_to_skip=1)
+    values = [position for position in others if measures[position] == chosen]
+    return Columns(label, values, [], rows_to_skip=1, patients_in_rows=_orientation(preview.header[label]))

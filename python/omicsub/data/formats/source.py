@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ from omicsub.errors import InputError, listing
 from omicsub.files import PathLike
 
 SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xls")
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference: nearly any bytes are valid in the last
 HEAD_BYTES = 2**22
 NON_ASCII = bytes(range(128, 256))
 
@@ -53,7 +55,8 @@ def open_lines(path: Path, sheet: str | None) -> TextIO:
         return io.StringIO(_worksheet(path, sheet).to_csv(sep="\t", header=False, index=False, lineterminator="\n"))
     with xopen(path, "rb", threads=0) as file:
         head = file.read(HEAD_BYTES).rstrip(NON_ASCII)  # so that it does not end inside a character
-    match = from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    matches = from_bytes(head, cp_isolation=ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda found: ENCODINGS.index(found.encoding), default=None)
     if match is None:
         raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252.")
     return xopen(path, "rt", threads=0, encoding=match.encoding.replace("utf_8", "utf_8_sig"))
