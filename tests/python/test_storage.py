@@ -9,6 +9,8 @@ import omicsub
 from omicsub import InputError
 
 FIXTURES = Path(__file__).with_name("fixtures")
+# Their stored SNF and NEMO probabilities came from a twin in mutations alone, a fault that the changelog names.
+OUTVOTED = [f"patient{number:02}" for number in (3, 12, 13, 14, 23, 27, 36, 39, 53)]
 
 
 def test_a_saved_model_assigns_as_before_and_names_nobody(fitted, cohort, tmp_path):
@@ -37,7 +39,9 @@ def test_version_1_files_still_give_their_answers(name):
         pd.read_csv(FIXTURES / "v1-answers.csv", index_col="sample").query("model == @name").drop(columns="model")
     )
     assigned = omicsub.load(FIXTURES / f"v1-{name}.omicsub").assign(omics)
-    pd.testing.assert_frame_equal(assigned, expected, atol=1e-3, check_index_type=False)
+    assert assigned["subtype"].tolist() == expected["subtype"].tolist()
+    corrected = OUTVOTED if name in ("snf", "nemo") else []
+    pd.testing.assert_frame_equal(assigned.drop(corrected), expected.drop(corrected), atol=1e-3, check_index_type=False)
 
 
 def test_cut_newer_and_foreign_files_are_refused(write, tmp_path):

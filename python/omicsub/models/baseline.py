@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from omicsub.data.cohort import Cohort
+from omicsub.data.kinds import DISCRETE
 from omicsub.data.limits import check_memory
 from omicsub.data.new_patients import NewPatients
 from omicsub.data.recipes import BASELINE, Recipe
@@ -75,21 +76,26 @@ class GraphEstimator(SubtypeEstimator):
         return probabilities, unit_rows(vectors[:, :k]), np.full(omics, 1 / omics)
 
     def _assign(self, new: NewPatients) -> tuple[np.ndarray, np.ndarray]:
-        """Neither original assigns new patients. Here the nearest training patients vote, by inverse distance."""
+        """Neither original assigns new patients. Here the nearest training patients vote, by inverse distance.
+
+        A training patient is recognised by its twin. But strangers often share a profile of calls, such as no mutation
+        at all, so there twins decide only for a patient who has them in every omic.
+        """
         votes, twins_votes = np.zeros((2, len(new.present), self.n_clusters_))
-        seen_before = np.ones(len(new.present), bool)
-        for values, rows, profiles, known in zip(new.values, new.present.T, self._profiles, self._votes, strict=True):
+        recognised, twins_throughout = np.zeros(len(votes), bool), np.ones(len(votes), bool)
+        omics = zip(new.values, new.present.T, self._scalers, self._profiles, self._votes, strict=True)
+        for values, rows, scaler, profiles, known in omics:
             assert isinstance(values, np.ndarray)  # this recipe leaves nothing sparse
             found, distances = nearest(values, profiles, VOTERS)
             relative = distances / sums_of_squares(profiles, 1).mean()
-            # A twin in one omic, as among all who have no mutation, must not outvote the other omics.
             twins = relative < SAME_PATIENT
-            votes[rows] += np.einsum("pn,pnk->pk", 1 / np.where(twins, 1, relative), known[found])
-            # A training patient has twins in every omic, and is best told by the omics in which it has only one.
-            rarity = twins / np.maximum(twins.sum(axis=1, keepdims=True), 1) ** 3
+            next_nearest = relative.min(axis=1, where=~twins, initial=1, keepdims=True)
+            votes[rows] += np.einsum("pn,pnk->pk", 1 / np.maximum(relative, next_nearest), known[found])
+            rarity = twins / np.maximum(twins.sum(axis=1, keepdims=True), 1) ** 3  # a lone twin tells the most
             twins_votes[rows] += np.einsum("pn,pnk->pk", rarity, known[found])
-            seen_before[rows] &= twins.any(axis=1)
-        votes[seen_before] = twins_votes[seen_before]
+            recognised[rows] |= twins.any(axis=1) & (scaler.kind not in DISCRETE)
+            twins_throughout[rows] &= twins.any(axis=1)
+        votes = np.where((recognised | twins_throughout)[:, None], twins_votes, votes)
         return votes / votes.sum(axis=1, keepdims=True), np.zeros(len(votes), bool)
 
     def _state(self) -> dict[str, Any]:
