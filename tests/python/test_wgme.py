@@ -115,7 +115,7 @@ def test_the_mixtures_probabilities_are_scikit_learns(covariance):
 def test_every_module_gets_a_gradient(preset, whole, bfloat16):
     network, batches, _ = assemble(preset, whole_encoder=whole)
     start = Start(np.eye(2)[np.arange(PATIENTS) % 2], None, None, 1.0)
-    trainer = Trainer(network, batches, start, replace(PRESETS[preset], bfloat16=bfloat16), Dice(0, CPU))
+    trainer = Trainer(network, batches, start, replace(PRESETS[preset], cpu_bfloat16=bfloat16), Dice(0, CPU))
     before = [parameter.clone() for parameter in trainer.discriminator.parameters()]
     sum(trainer.losses().values()).backward()
     # Batch normalisation cancels the biases just before it.

@@ -168,6 +168,8 @@ class SubtypeEstimator(ClusterMixin, BaseEstimator, ABC):
         """Rebuild a model from what `save` stored."""
         model = cls(**state["params"])
         model._scalers = [Scaler(**scaler) for scaler in state["scalers"]]
+        for scaler in model._scalers:
+            scaler.places(scaler.index[:1])  # hashes the features' names now, and not for the first patient
         model._numbering = state["numbering"]
         model.n_clusters_ = len(model._numbering)
         model._set_omic_weights(state["omic_weights"])

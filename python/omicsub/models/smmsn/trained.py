@@ -24,6 +24,7 @@ class TrainedSMMSN:
     anchors: Anchors
 
     @cached_property
+    @torch.no_grad()
     def _messages(self) -> list[Tensor]:
         """What the training patients pass to their neighbours in each graph layer."""
         convolution = Convolution(self.anchors.own_adjacency(), self.network.restarts, CPU)
@@ -58,4 +59,6 @@ class TrainedSMMSN:
         omics, _, inputs = anchors.points.shape
         network = Network(restarts, omics, inputs, state["widths"], k, Dice(0, CPU))
         load_arrays(network, state["network"])
-        return cls(network, anchors)
+        trained = cls(network, anchors)
+        _ = trained._messages  # now, so that the first new patient does not wait for them
+        return trained
