@@ -141,3 +141,13 @@ def test_sparse_fractions_declared_as_mutations_are_treated_as_dense_ones(mutati
     fractions = mutations[0] * np.linspace(0.1, 0.9, 600)
     dense, stored = (SMMSN(3, kinds="mutation").fit(x) for x in ({"mutation": fractions}, sparsely(fractions)))
     pd.testing.assert_frame_equal(stored.assignments_, dense.assignments_)
+
+
+def test_sparse_mutations_in_an_anndata_file_stay_sparse(mutations, tmp_path, monkeypatch):
+    anndata, calls = pytest.importorskip("anndata"), mutations[0]
+    stored = anndata.AnnData(calls)
+    stored.X = sparse.csr_matrix(stored.X)
+    stored.write_h5ad(path := tmp_path / "calls.h5ad")
+    expected = SMMSN(3).fit(sparsely(calls)).assignments_
+    monkeypatch.setattr("omicsub.data.omic.check_memory", None)
+    pd.testing.assert_frame_equal(SMMSN(3).fit({"mutation": path}).assignments_, expected)

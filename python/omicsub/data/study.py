@@ -34,17 +34,30 @@ def read_files(
     known_patients: Iterable[pd.Index] = (),
     patients_in: Mapping[str, str] | None = None,
     **options: str | None,
-) -> dict[str, pd.DataFrame]:
+) -> dict[str, Any]:
     """Where a file's names don't tell its orientation, its patients are the axis that the other inputs share."""
-    files = {name: open_omic(path, (patients_in or {}).get(name), **options) for name, path in paths.items()}
-    certain = [*known_patients, *(file.oriented().index for file in files.values() if file.in_rows is not None)]
+    sides = patients_in or {}
+    # An AnnData file stays one, as a data frame would make a sparse matrix dense.
+    annotated = {
+        name: _read_hdf5(path)
+        for name, path in paths.items()
+        if Path(path).suffix.lower() == ".h5ad" and sides.get(name, "rows") == "rows"
+    }
+    files = {name: open_omic(path, sides.get(name), **options) for name, path in paths.items() if name not in annotated}
+    certain = [*known_patients, *(data.obs_names for data in annotated.values())]
+    certain += [file.oriented().index for file in files.values() if file.in_rows is not None]
     doubtful = [file for file in files.values() if file.in_rows is None]
     for file in doubtful:
         references = certain or [axis for other in doubtful if other is not file for axis in other.frame.axes]
         rows, columns = (max((shared_share(a, b) for b in references), default=0) for a in file.frame.axes)
         if max(rows, columns) > 0.3 and min(rows, columns) < 0.05:
             file.in_rows = rows > columns
-    return {name: file.oriented() for name, file in files.items()}
+    return {name: files[name].oriented() if name in files else annotated[name] for name in paths}
+
+
+def _read_hdf5(path: PathLike) -> Any:
+    with naming(file := existing_file(path)):
+        return hdf5.read_hdf5(file)
 
 
 def read_study(path: PathLike) -> tuple[dict[str, Any], pd.DataFrame | None]:
@@ -63,8 +76,7 @@ def read_study(path: PathLike) -> tuple[dict[str, Any], pd.DataFrame | None]:
     """
     folder = Path(path).expanduser()
     if folder.suffix.lower() in hdf5.SUFFIXES:
-        with naming(file := existing_file(path)):
-            data = hdf5.read_hdf5(file)
+        data = _read_hdf5(path)
         return dict(getattr(data, "mod", {folder.stem: data})), data.obs
     if not folder.is_dir():
         raise InputError(f"There is no folder at {str(path)!r}.")
