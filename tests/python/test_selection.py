@@ -39,3 +39,8 @@ def test_one_gaussian_with_a_real_covariance_has_no_structure(acc):
         mixing = np.random.default_rng(seed).normal(size=(80, len(shared)))
         found += select_k([mixing @ x.to_numpy() for x in centred], 3)["has_structure"].any()
     assert found <= 1
+
+
+@pytest.mark.parametrize("omic", ["mrna", "mirna"])
+def test_patients_with_only_rare_mutations_do_not_hide_the_structure(omic, acc):
+    assert select_k({name: acc[0][name] for name in (omic, "mutation")}, 2)["has_structure"].item()

@@ -15,6 +15,7 @@ from omicsub.models.views import Views
 from omicsub.progress import track
 
 NULL_DRAWS = 39
+FEWEST_TO_ROTATE = 30
 SIGNIFICANCE = 1 / (NULL_DRAWS + 1)  # the cohort must beat every draw
 
 
@@ -24,6 +25,7 @@ def structure_p_value(views: Views, largest_k: int) -> float:
         return 1.0  # sparse or skewed noise is not Gaussian, and would pass for structure below
     rng = np.random.default_rng(0)
     rows = np.sort(rng.permutation(len(views.present))[: check_size(0)])
+    rows = rows[_in_large_groups(views.present[rows])]
     scores, present = views.scores[:, rows], views.present[rows]
     draws = [scores, *(_rotate(scores, present, rng) for _ in range(NULL_DRAWS))]
     spectra = [
@@ -35,10 +37,21 @@ def structure_p_value(views: Views, largest_k: int) -> float:
     return float(np.mean(best >= best[0]))
 
 
+def _patterns(present: np.ndarray) -> np.ndarray:
+    return np.unique(present, axis=0, return_inverse=True)[1].ravel()
+
+
+def _in_large_groups(present: np.ndarray) -> np.ndarray:
+    """Rotated among themselves, a few patients with rare mutations become a cluster, which hides the cohort's own."""
+    patterns = _patterns(present)
+    large = np.bincount(patterns)[patterns] >= FEWEST_TO_ROTATE
+    return np.asarray(large | (large.mean() < 0.5))
+
+
 def _rotate(scores: np.ndarray, present: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Patients who have the same omics are rotated among themselves, about their mean."""
     rotated = np.empty_like(scores)
-    patterns = np.unique(present, axis=0, return_inverse=True)[1].ravel()
+    patterns = _patterns(present)
     for pattern in range(patterns.max() + 1):
         rows = patterns == pattern
         joint = np.hstack(list(scores[:, rows]))
