@@ -29,10 +29,13 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+def _allowed_threads() -> int:
+    return int(max((library["num_threads"] for library in _blas().info()), default=os.cpu_count() or 1))
+
+
 def in_parallel(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list[Result]:
     """Do NumPy's work on as many threads as its own products may use, which a user or a sweep can limit."""
-    threads = max((library["num_threads"] for library in _blas().info()), default=os.cpu_count() or 1)
-    if (threads := min(threads, len(pieces), MOST_THREADS)) < 2:
+    if len(pieces) < 2 or (threads := min(_allowed_threads(), len(pieces), MOST_THREADS)) < 2:
         return [work(piece) for piece in pieces]
     # Once it has seen a block this large freed, glibc reuses freed temporaries and stops paging them in anew.
     np.empty(2**25 - 2**13, np.uint8)

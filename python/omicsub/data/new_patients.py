@@ -38,7 +38,7 @@ def conform(omics: Any, scalers: list[Scaler], rescale: bool, unused: list[str])
     if (unknown := [name for name in tables if name not in known]) or not tables:
         raise InputError(f"The model has no omic called {listing(unknown or unused)}; it has {listing(known, 20)}.")
     cohort = align(tables, linked=False, sort_features=False)
-    found = {omic.name: _match_features(omic, known[omic.name], cohort.audit) for omic in cohort.omics}
+    found = {omic.name: _match_features(omic, known[omic.name]) for omic in cohort.omics}
     overlap = {name: float(features.mean()) for name, features in found.items()}
     cohort.drop_patients_without_data("they have a value for none of the model's features")
     if partial := [f"{share:.1%} of {name!r}" for name, share in overlap.items() if share < 1]:
@@ -57,13 +57,13 @@ def conform(omics: Any, scalers: list[Scaler], rescale: bool, unused: list[str])
     return NewPatients(cohort, values, present, extreme, overlap)
 
 
-def _match_features(omic: Omic, scaler: Scaler, audit: Audit) -> np.ndarray:
+def _match_features(omic: Omic, scaler: Scaler) -> np.ndarray:
     """Give the omic the model's features, and return which of them it had."""
     wanted, source = scaler.index, np.full(len(scaler.features), -1)
     places = scaler.places(omic.features)
     known = np.flatnonzero(places >= 0)
     if np.bincount(places[known]).max(initial=0) > 1:
-        chosen = choose_features(omic.name, omic.features, omic.values, np.arange(len(omic.patients)), audit)
+        chosen = choose_features(omic.name, omic.features, omic.values, np.arange(len(omic.patients)), Audit())
         known = np.intersect1d(known, chosen)
     source[places[known]] = known
     found = source >= 0

@@ -19,7 +19,7 @@ CLIP = 3.0
 
 
 def fit_scaler(omic: Omic, kind: str, recipe: Recipe, batches: np.ndarray, audit: Audit) -> Scaler | None:
-    step = TRANSFORMS.get(kind, "none") if recipe.by_kind or kind == "counts" else "none"
+    step = "none" if kind == "mutation" and not recipe.by_kind else TRANSFORMS.get(kind, "none")
     reference = np.empty(0, np.float32)
     if sparse.issparse(omic.values):
         omic.values = CentredSparse.centred(omic.values.minimum(1), batches)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -64,15 +63,17 @@ def side_by_side(measured: list[Measured], patients: pd.Index) -> tuple[np.ndarr
     """All features in one matrix, with what is missing at the feature's mean, and each column's omic and name."""
     names = pd.concat([pd.DataFrame({"omic": omic.name, "feature": omic.features}) for omic in measured])
     check_memory("The forest's table", 4 * len(patients) * len(names))
-    matrix = np.empty((len(patients), len(names)), np.float32)
-
-    def fill(omic: Measured, start: int, columns: slice) -> None:
-        part, values = matrix[:, start + columns.start : start + columns.stop], omic.columns(columns)
-        part[:] = means = column_moments(values)[0]
-        part[rows[omic.name]] = np.where(np.isnan(values), means, values)
-
-    rows, start = {omic.name: patients.get_indexer(omic.patients) for omic in measured}, 0
+    matrix, start = np.empty((len(patients), len(names)), np.float32), 0
     for omic in measured:
-        in_parallel(partial(fill, omic, start), blocks(len(omic.features), len(omic.patients)))
+        _fill(matrix[:, start : start + len(omic.features)], omic, patients.get_indexer(omic.patients))
         start += len(omic.features)
     return matrix, names.reset_index(drop=True)
+
+
+def _fill(part: np.ndarray, omic: Measured, rows: np.ndarray) -> None:
+    def fill_columns(columns: slice) -> None:
+        values = omic.columns(columns)
+        part[:, columns] = means = column_moments(values)[0]
+        part[rows, columns] = np.where(np.isnan(values), means, values)
+
+    in_parallel(fill_columns, blocks(len(omic.features), len(omic.patients)))

@@ -25,9 +25,10 @@ def structure_p_value(views: Views, largest_k: int) -> float:
         return 1.0  # sparse or skewed noise is not Gaussian, and would pass for structure below
     rng = np.random.default_rng(0)
     rows = np.sort(rng.permutation(len(views.present))[: check_size(0)])
-    rows = rows[_in_large_groups(views.present[rows])]
-    scores, present = views.scores[:, rows], views.present[rows]
-    draws = [scores, *(_rotate(scores, present, rng) for _ in range(NULL_DRAWS))]
+    patterns = np.unique(views.present[rows], axis=0, return_inverse=True)[1].ravel()
+    tested = _in_large_groups(patterns)
+    scores, present, patterns = views.scores[:, rows[tested]], views.present[rows[tested]], patterns[tested]
+    draws = [scores, *(_rotate(scores, patterns, rng) for _ in range(NULL_DRAWS))]
     spectra = [
         spectrum(fuse(draw, present, views.weights), largest_k - 1).values for draw in track(draws, "Testing structure")
     ]
@@ -37,22 +38,16 @@ def structure_p_value(views: Views, largest_k: int) -> float:
     return float(np.mean(best >= best[0]))
 
 
-def _patterns(present: np.ndarray) -> np.ndarray:
-    return np.unique(present, axis=0, return_inverse=True)[1].ravel()
-
-
-def _in_large_groups(present: np.ndarray) -> np.ndarray:
+def _in_large_groups(patterns: np.ndarray) -> np.ndarray:
     """Rotated among themselves, a few patients with rare mutations become a cluster, which hides the cohort's own."""
-    patterns = _patterns(present)
     large = np.bincount(patterns)[patterns] >= FEWEST_TO_ROTATE
     return np.asarray(large | (large.mean() < 0.5))
 
 
-def _rotate(scores: np.ndarray, present: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _rotate(scores: np.ndarray, patterns: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Patients who have the same omics are rotated among themselves, about their mean."""
     rotated = np.empty_like(scores)
-    patterns = _patterns(present)
-    for pattern in range(patterns.max() + 1):
+    for pattern in np.unique(patterns):
         rows = patterns == pattern
         joint = np.hstack(list(scores[:, rows]))
         mean = joint.mean(axis=0)
