@@ -19,7 +19,7 @@ import omicsub
 from omicsub.conversion import from_r, omic_to_r, to_r
 from omicsub.data.labels import subtypes_for
 from omicsub.errors import InputError, collecting
-from omicsub.files import staging
+from omicsub.files import write_file
 from omicsub.models.record import Record
 from omicsub.models.registry import build
 from omicsub.palette import subtype_colours
@@ -91,8 +91,7 @@ def _thaw(content: bytearray) -> Any:
 
 
 def _save_model(model: bytearray, path: str, overwrite: bool) -> None:
-    with staging(Path(path).parent, overwrite) as scratch:
-        (scratch / Path(path).name).write_bytes(model)
+    write_file(path, bytes(model), overwrite)
 
 
 def _load_model(path: str) -> dict[str, Any]:

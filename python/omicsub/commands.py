@@ -15,11 +15,10 @@ from omicsub.data.study import read_files
 from omicsub.data.variables import by_patient
 from omicsub.data.write import write_csv
 from omicsub.errors import InputError, listing
-from omicsub.files import refuse_existing, staging
 from omicsub.models.record import Record
 from omicsub.models.registry import build
 from omicsub.progress import reporting
-from omicsub.report.outputs import REPORT_FILES
+from omicsub.results_folder import ResultsFolder
 
 MAIN_OUTPUTS = {
     "run": ["subtypes.csv", "model.omicsub", "report.html"],
@@ -34,14 +33,18 @@ MAIN_OUTPUTS = {
 
 def execute(arguments: Namespace) -> None:
     out, outputs = Path(arguments.out).expanduser(), MAIN_OUTPUTS[arguments.command]
-    refuse_existing([out / name for name in outputs], arguments.overwrite)
-    supersedes = [*REPORT_FILES, *outputs] if "report.html" in outputs else []
-    with reporting(not arguments.quiet), staging(out, arguments.overwrite, supersedes) as scratch:
+    folder = ResultsFolder(out, arguments.overwrite, _input_files(arguments))
+    folder.check_free(name for name in outputs if name != "report.html" or not vars(arguments).get("no_report"))
+    result = "run" if arguments.command == "demo" else arguments.command
+    with reporting(not arguments.quiet), folder.writing(result) as scratch:
         if arguments.command in ("run", "demo"):
             shown = _run(arguments, scratch)
         elif arguments.command == "report":
             record = Record.of(arguments.subtypes)
-            _report(record, *_inputs(arguments, need_omics=False), arguments, scratch)
+            # Beside a run, whose tables have the same names, the report's go into a folder of their own.
+            beside_run = any(entry.result == "run" for entry in folder.own_files().values())
+            assets = "report_files" if beside_run else ""
+            _report(record, *_inputs(arguments, need_omics=False), arguments, scratch, assets)
             shown = record.sizes()
         else:
             table, shown = TABLE_COMMANDS[arguments.command](arguments)
@@ -49,6 +52,11 @@ def execute(arguments: Namespace) -> None:
         written = [str(out / name) for name in outputs if (scratch / name).exists()]
     print(shown.to_string(index=False, float_format="{:.3g}".format, na_rep=""))
     print(f"Wrote {', '.join(written)}")
+
+
+def _input_files(arguments: Namespace) -> list[str]:
+    named = [vars(arguments).get(name) for name in ("clinical", "subtypes", "model", "gene_sets")]
+    return [*filter(None, named), *_pairs("--omic", vars(arguments).get("omic", [])).values()]
 
 
 def _pairs(option: str, given: list[str], names: Any = None) -> dict[str, str]:
@@ -118,8 +126,8 @@ def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     return record.sizes()
 
 
-def _report(record: Record, omics: Any, clinical: Any, arguments: Namespace, scratch: Path) -> None:
-    from omicsub.report.page import write_report
+def _report(record: Record, omics: Any, clinical: Any, arguments: Namespace, scratch: Path, assets: str = "") -> None:
+    from omicsub.report.page import render_report
     from omicsub.report.study import Study
 
     options = {
@@ -128,7 +136,7 @@ def _report(record: Record, omics: Any, clinical: Any, arguments: Namespace, scr
     study = Study.of(
         record, omics, clinical, covariates=vars(arguments).get("covariate"), seed=arguments.seed, **options
     )
-    write_report(study, scratch / "report.html", scratch)
+    (scratch / "report.html").write_text(render_report(study, scratch / assets), encoding="utf-8")
 
 
 def _predict(arguments: Namespace) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,28 +14,30 @@ PathLike = str | os.PathLike[str]
 
 
 @contextmanager
-def staging(folder: PathLike, overwrite: bool, supersedes: Sequence[str] = ()) -> Iterator[Path]:
-    """Yield a scratch folder whose files move into `folder`, each atomically, if the block succeeds.
-
-    `supersedes` names files of an earlier result that must not outlive it.
-    """
-    target = Path(folder).expanduser().absolute()
-    nearest = next(path for path in (target, *target.parents) if path.exists())
+def scratch_folder(beside: Path) -> Iterator[Path]:
+    """A hidden folder on the same file system as `beside`, so that its files can move there atomically."""
+    nearest = next(path for path in (beside, *beside.parents) if path.exists())
     try:
         with tempfile.TemporaryDirectory(prefix=".omicsub-", dir=nearest) as scratch:
             yield Path(scratch)
-            moves = {path: target / path.relative_to(scratch) for path in Path(scratch).rglob("*") if path.is_file()}
-            refuse_existing(list(moves.values()), overwrite)
-            for source, destination in moves.items():
-                destination.parent.mkdir(parents=True, exist_ok=True)
-                source.replace(destination)
-            if overwrite:
-                for stale in {target / name for name in supersedes} - set(moves.values()):
-                    stale.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"Can't write to {str(folder)!r}: {error.strerror or error}.") from error
+        raise InputError(f"Can't write to {str(beside)!r}: {error.strerror or error}.") from error
 
 
-def refuse_existing(paths: list[Path], overwrite: bool) -> None:
+def move(source: Path, destination: Path) -> None:
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    source.replace(destination)
+
+
+def write_file(path: PathLike, content: bytes, overwrite: bool) -> None:
+    """Write one file that the user named."""
+    target = Path(path).expanduser().absolute()
+    refuse_existing([target], overwrite)
+    with scratch_folder(target.parent) as scratch:
+        (scratch / target.name).write_bytes(content)
+        move(scratch / target.name, target)
+
+
+def refuse_existing(paths: Iterable[Path], overwrite: bool) -> None:
     if not overwrite and (taken := [path for path in paths if path.exists()]):
         raise InputError(f"Won't replace {listing(taken, 3)}: choose another place, or set `overwrite`.")

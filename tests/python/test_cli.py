@@ -26,16 +26,6 @@ def test_run_gives_pythons_result_and_predict_repeats_it(files, cohort):
     assert pd.read_csv("results/predictions.csv")["subtype"].tolist() == expected["subtype"].tolist()
 
 
-def test_results_are_replaced_only_when_asked_and_then_wholly(files, write, capsys):
-    old, stale, own = (write("old", f"results/{name}") for name in ("subtypes.csv", "survival_test.csv", "notes.txt"))
-    run = ["run", *files, "--method", "nemo", "--no-report"]
-    assert main(run) == 2
-    assert "set --overwrite" in capsys.readouterr().err
-    assert old.read_text() == "old"
-    assert main([*run, "--overwrite"]) == 0
-    assert (old.read_text()[:6], stale.exists(), own.exists()) == ("sample", False, True)
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [

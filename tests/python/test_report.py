@@ -13,9 +13,16 @@ from matplotlib.figure import Figure
 import omicsub
 from omicsub import InputError, figures
 from omicsub.cli import main
-from omicsub.report.outputs import REPORT_FILES
 
 HOSTILE = "<script>alert(1)</script>$\\frac{$"
+DEMO_TABLES = (
+    "biomarkers choice_of_k clinical_association clinical_table comparison dropped embedding hazard_ratios losses "
+    "markers omic_importance pairwise_survival preprocessing subtypes survival_curves survival_summary survival_test"
+)
+DEMO_FIGURES = (
+    "agreement biomarkers choice_of_k consensus embedding hazard_ratios latent losses markers omic_importance omics "
+    "oncoprint silhouette survival"
+)
 
 
 @pytest.fixture(scope="module")
@@ -32,8 +39,9 @@ def text_of(path):
 @pytest.mark.xdist_group("demo")
 def test_the_demo_writes_every_file_and_says_what_it_found(demo, acc):
     written = {str(path.relative_to(demo)) for path in demo.rglob("*") if path.is_file()}
-    unsupported = {name for name in REPORT_FILES if re.search("pathways|region|treatment", name)}
-    assert written == {"report.html", "model.omicsub", *REPORT_FILES} - unsupported
+    tables = {f"{name}.csv" for name in DEMO_TABLES.split()}
+    pictures = {f"figures/{name}.{suffix}" for name in DEMO_FIGURES.split() for suffix in ("png", "pdf")}
+    assert written == {"report.html", "model.omicsub", ".omicsub.json"} | tables | pictures
     subtypes = pd.read_csv(demo / "subtypes.csv")
     expected = omicsub.survival_test(subtypes, acc[1])
     pd.testing.assert_frame_equal(pd.read_csv(demo / "survival_test.csv"), expected)
@@ -87,14 +95,14 @@ def test_any_labels_with_hostile_names_and_every_option(tmp_path):
     assert HOSTILE in text_of(page)
     assert "Left out. These labels come with no probabilities" in text_of(page)
     written = {str(path.relative_to(tmp_path / "r_files")) for path in (tmp_path / "r_files").rglob("*.*")}
-    assert {"pathways.csv", "treatment_response.csv", "figures/region_importance.pdf"} <= written <= set(REPORT_FILES)
+    assert {"pathways.csv", "treatment_response.csv", "figures/region_importance.pdf"} <= written
     assert not re.search(r"(^|,)=", (tmp_path / "r_files" / "markers.csv").read_text(), re.MULTILINE)
 
     with pytest.raises(InputError, match="Won't replace"):
         omicsub.subtype_report(labels, path=page)
     omicsub.subtype_report(labels, path=page, overwrite=True)
     assert "Survival was not compared. No clinical table was given." in text_of(page)
-    assert [path.name for path in (tmp_path / "r_files").rglob("*.*")] == ["subtypes.csv"]
+    assert [path.name for path in (tmp_path / "r_files").rglob("[!.]*.*")] == ["subtypes.csv"]
 
 
 def test_a_mistyped_column_is_an_error_and_writes_nothing(cohort, tmp_path):

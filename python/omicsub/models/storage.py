@@ -12,7 +12,7 @@ from safetensors.numpy import save
 
 from omicsub import __version__
 from omicsub.errors import InputError
-from omicsub.files import PathLike, staging
+from omicsub.files import PathLike, write_file
 
 FORMAT_VERSION = 1
 ARRAY = "$array"
@@ -31,8 +31,7 @@ def write(state: dict[str, Any], path: PathLike, overwrite: bool) -> None:
     # As bytes and not in the header, whose size safetensors limits: feature names can run to many megabytes.
     arrays["json"] = np.frombuffer(document.encode(), np.uint8)
     header = {"format": "omicsub", "version": str(FORMAT_VERSION), "written_by": __version__}
-    with staging(Path(path).parent, overwrite) as scratch:
-        (scratch / Path(path).name).write_bytes(save(arrays, header))
+    write_file(path, save(arrays, header), overwrite)
 
 
 def read(path: PathLike) -> dict[str, Any]:

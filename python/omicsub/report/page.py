@@ -11,12 +11,12 @@ import matplotlib
 
 from omicsub.data.write import write_csv
 from omicsub.errors import InputError, OmicsubWarning, collecting
-from omicsub.files import PathLike, refuse_existing, staging
+from omicsub.files import PathLike, refuse_existing, write_file
 from omicsub.progress import reporting, track
 from omicsub.report import clinical_sections, comparison_section, feature_sections, fit_sections, prose
 from omicsub.report.blocks import Block, render
-from omicsub.report.outputs import REPORT_FILES
 from omicsub.report.study import Study
+from omicsub.results_folder import ResultsFolder
 
 SECTIONS: dict[str, Callable[[Study], Iterator[Block]]] = {
     "What happened to the data": fit_sections.data,
@@ -92,13 +92,15 @@ def subtype_report(
         time_unit=time_unit,
         seed=seed,
     )
-    assets = f"{page.stem}_files"
-    with staging(page.parent, overwrite, [f"{assets}/{name}" for name in REPORT_FILES]) as scratch:
-        write_report(study, scratch / page.name, scratch / assets)
+    inputs = [given for given in (subtypes, clinical, gene_sets) if isinstance(given, str | Path)]
+    with ResultsFolder(page.with_name(f"{page.stem}_files"), overwrite, inputs).writing("report") as scratch:
+        html = render_report(study, scratch)
+    write_file(page, html.encode(), overwrite)
     return page
 
 
-def write_report(study: Study, page: Path, assets: Path) -> None:
+def render_report(study: Study, assets: Path) -> str:
+    """Write the tables and figures into `assets`, and return the page."""
     (assets / "figures").mkdir(parents=True, exist_ok=True)
     write_csv(study.record.assignments.rename_axis(index="sample"), assets / "subtypes.csv")
     with reporting(), matplotlib.rc_context({"text.usetex": False, "pdf.fonttype": 42}):
@@ -107,7 +109,7 @@ def write_report(study: Study, page: Path, assets: Path) -> None:
         answer, portraits = prose.answer(study), prose.portraits(study)
     methods = prose.methods(study)
     environment = jinja2.Environment(loader=jinja2.PackageLoader("omicsub.report", "."), autoescape=True)
-    html = environment.get_template("report.html").render(
+    return environment.get_template("report.html").render(
         answer=answer,
         portraits=portraits,
         sections=sections,
@@ -117,7 +119,6 @@ def write_report(study: Study, page: Path, assets: Path) -> None:
         seed=study.seed,
         call=study.record.call,
     )
-    page.write_text(html, encoding="utf-8")
 
 
 def _section(title: str, study: Study, assets: Path) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from scipy import sparse
 from omicsub import __version__
 from omicsub.data.containers import Table
 from omicsub.errors import InputError, require_whole
-from omicsub.files import PathLike, staging
+from omicsub.files import PathLike, write_file
 from omicsub.progress import reporting, track
 from omicsub.sweeps.task import Task, run
 
@@ -79,6 +79,5 @@ def run_all(
             for (task, outcome), _ in zip(results, track(waiting, "Fits finished"), strict=True):
                 finished[task] = outcome
                 if task in files:
-                    with staging(files[task].parent, overwrite=True) as scratch:
-                        (scratch / files[task].name).write_text(json.dumps(outcome))
+                    write_file(files[task], json.dumps(outcome).encode(), overwrite=True)
     return [finished[task] for task in tasks]
