@@ -33,7 +33,7 @@ start_backend <- function() {
     # allows only a mirror of PyPI lacks; there the import below starts Python without it.
     withr::with_envvar(c(UV_TORCH_BACKEND = "auto"), try(reticulate::py_available(initialize = TRUE), silent = TRUE))
   }
-  reticulate::import_from_path("omicsub.bridge", system.file("python", package = "omicsub", mustWork = TRUE))
+  reticulate::import_from_path("omicsub.r.bridge", system.file("python", package = "omicsub", mustWork = TRUE))
 }
 
 # Python returns its warnings and errors as data, so that they reach the user as plain R conditions.

@@ -14,17 +14,18 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 from omicsub import SMMSN, SubtypeWGME
-from omicsub.data.cohort import align
-from omicsub.data.preprocess import preprocess
-from omicsub.data.recipes import DEFAULT
-from omicsub.models.graphs import fuse
-from omicsub.models.reduction import plain_projection, weighted_projection
-from omicsub.models.spectral import cut, spectrum
+from omicsub.cohort.alignment import align
+from omicsub.integration.graph import fuse
+from omicsub.integration.projection_fitting import plain_projection, weighted_projection
+from omicsub.integration.spectral import cut, spectrum
+from omicsub.io.inputs import as_tables
+from omicsub.preprocessing.pipeline import preprocess
+from omicsub.preprocessing.recipes import DEFAULT
 
 
 def graph_alone(reduce):
     def subtypes(omics, k, _seed):
-        cohort = align(omics)
+        cohort = align(as_tables(omics))
         preprocess(cohort, DEFAULT)
         _, views = reduce([omic.values for omic in cohort.omics], cohort.present())
         points = spectrum(fuse(views.scores, views.present, views.weights), k).diffusion_map(k)

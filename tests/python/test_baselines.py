@@ -4,8 +4,8 @@ import pytest
 from sklearn.metrics import adjusted_rand_score as ari
 
 from omicsub import NEMO, SNF, InputError, simulate_cohort
-from omicsub.models import affinity
-from omicsub.models.mcca import canonical_variates, mcca_subtypes
+from omicsub.models.baselines import affinity
+from omicsub.models.baselines.mcca import canonical_variates, mcca_subtypes
 
 
 @pytest.fixture

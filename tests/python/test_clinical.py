@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from omicsub import InputError, read_clinical
-from omicsub.data.outcomes import outcomes
-from omicsub.data.variables import tidy_column
-from omicsub.data.write import write_csv
+from omicsub.clinical.survival import outcomes
+from omicsub.clinical.variables import tidy_column
+from omicsub.io.write import write_csv
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,13 @@ import pytest
 from scipy import sparse
 
 import omicsub
-from omicsub import NEMO, InputError, OmicsubWarning
-from omicsub.data import limits
-from omicsub.data.cohort import align
+from omicsub import NEMO, InputError, OmicsubWarning, limits
+from omicsub.cohort.alignment import align as align_tables
+from omicsub.io.inputs import as_tables
+
+
+def align(omics):
+    return align_tables(as_tables(omics))
 
 
 def table(samples, values=None, features=("x", "y")):

@@ -9,10 +9,10 @@ import torch
 from sklearn.metrics import adjusted_rand_score as ari
 
 from omicsub import InputError
-from omicsub.models.adam import Adam
-from omicsub.models.dice import Dice
-from omicsub.models.history import History
-from omicsub.models.runtime import CPU
+from omicsub.models.nn.adam import Adam
+from omicsub.models.nn.history import History
+from omicsub.models.nn.random import Dice
+from omicsub.models.nn.runtime import CPU
 from omicsub.models.smmsn import training as smmsn_training
 from omicsub.models.smmsn.settings import PRESETS
 from omicsub.models.wgme import training as wgme_training

@@ -7,7 +7,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import omicsub
 from omicsub import InputError, OmicsubWarning, find_biomarkers
-from omicsub.evidence.biomarkers import split_high
+from omicsub.evidence.features.biomarkers import split_high
 
 QUICK = ExtraTreesClassifier(20)
 

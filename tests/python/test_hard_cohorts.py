@@ -77,8 +77,8 @@ def test_low_confidence_marks_those_who_move_under_resampling(acc):
 
 
 def test_patients_beyond_the_training_limit_are_assigned(deep, monkeypatch):
-    monkeypatch.setattr("omicsub.models.views.MOST_TRAINING_PATIENTS", 80)
-    monkeypatch.setattr("omicsub.models.views.FEWEST_PER_OMIC", 10)
+    monkeypatch.setattr("omicsub.integration.projection.MOST_TRAINING_PATIENTS", 80)
+    monkeypatch.setattr("omicsub.integration.projection.FEWEST_PER_OMIC", 10)
     assert recovery(deep(3), *simulate_cohort(300, (300, 200), 3, effect=1.5)) == 1
 
 
@@ -88,8 +88,8 @@ def test_sparse_mutations_give_the_dense_result_without_being_made_dense(batches
     calls = rng.random((90, 600)) < (rng.random((3, 600)) ** 6 / 2)[np.arange(90) % 3]
     batch = np.arange(90) // 45 % batches
     expected = SMMSN(3).fit([calls], batch=batch).assignments_
-    monkeypatch.setattr("omicsub.data.omic._copy", None)
-    monkeypatch.setattr("omicsub.data.omic.check_memory", None)
+    monkeypatch.setattr("omicsub.cohort.omic._copy", None)
+    monkeypatch.setattr("omicsub.cohort.omic.check_memory", None)
     pd.testing.assert_frame_equal(
         SMMSN(3).fit([sparse.csc_array(calls)], batch=batch).assignments_, expected, atol=0.02
     )
@@ -118,7 +118,7 @@ def test_sparse_new_patients_get_the_dense_result(model, mutations, monkeypatch)
     new.iloc[0] = 1
     expected = {rescale: fitted.assign({"mutation": new}, rescale=rescale) for rescale in (False, True)}
     if model is not NEMO:
-        monkeypatch.setattr("omicsub.data.omic.check_memory", None)
+        monkeypatch.setattr("omicsub.cohort.omic.check_memory", None)
     for rescale, table in expected.items():
         pd.testing.assert_frame_equal(fitted.assign(sparsely(new), rescale=rescale), table, atol=1e-3)
         assert table["outlier"].iloc[0]
@@ -132,7 +132,7 @@ def test_the_evidence_from_sparse_mutations_is_that_from_dense_ones(mutations, m
         lambda *inputs: omicsub.pathway_enrichment(*inputs, {"first": calls.columns[:200]}),
     ]
     expected = [analysis(labels, {"mutation": calls}) for analysis in analyses]
-    monkeypatch.setattr("omicsub.data.omic.check_memory", None)
+    monkeypatch.setattr("omicsub.cohort.omic.check_memory", None)
     for analysis, table in zip(analyses, expected, strict=True):
         pd.testing.assert_frame_equal(analysis(labels, sparsely(calls)), table)
 
@@ -149,5 +149,5 @@ def test_sparse_mutations_in_an_anndata_file_stay_sparse(mutations, tmp_path, mo
     stored.X = sparse.csr_matrix(stored.X)
     stored.write_h5ad(path := tmp_path / "calls.h5ad")
     expected = SMMSN(3).fit(sparsely(calls)).assignments_
-    monkeypatch.setattr("omicsub.data.omic.check_memory", None)
+    monkeypatch.setattr("omicsub.cohort.omic.check_memory", None)
     pd.testing.assert_frame_equal(SMMSN(3).fit({"mutation": path}).assignments_, expected)

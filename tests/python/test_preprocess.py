@@ -4,16 +4,17 @@ import pytest
 from scipy.stats import zscore
 
 from omicsub import InputError, OmicsubWarning
-from omicsub.data.cohort import align
-from omicsub.data.kinds import detect_kind
-from omicsub.data.preprocess import preprocess
-from omicsub.data.recipes import BASELINE, DEFAULT, SMMSN_PAPER, WGME_PAPER
+from omicsub.cohort.alignment import align
+from omicsub.io.inputs import as_tables
+from omicsub.preprocessing.kinds import detect_kind
+from omicsub.preprocessing.pipeline import preprocess
+from omicsub.preprocessing.recipes import BASELINE, DEFAULT, SMMSN_PAPER, WGME_PAPER
 
 RNG = np.random.default_rng(0)
 
 
 def run(omics, recipe, **options):
-    cohort = align(omics)
+    cohort = align(as_tables(omics))
     return cohort, *preprocess(cohort, recipe, **options)
 
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from omicsub import NEMO, InputError, OmicsubWarning, read_omic, read_study
-from omicsub.data.formats import layout, matrix
+from omicsub.io.text import layout, matrix
 
 CLEAN = "gene,007,1e5,NA\nTP53,1.5,-2.25,3\nµ-opioid,4,,6000.5\nEGFR,7,8,9\n"
 EXPECTED = pd.DataFrame(

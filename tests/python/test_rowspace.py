@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.spatial.distance import pdist
 
-from omicsub.data.sparse import CentredSparse, sums_of_squares
-from omicsub.models import rowspace
-from omicsub.models.adam import Adam
-from omicsub.models.dice import Dice
-from omicsub.models.layers import Dense
-from omicsub.models.reduction import plain_projection
-from omicsub.models.runtime import CPU
+from omicsub.cohort.sparse import CentredSparse, sums_of_squares
+from omicsub.integration import pca
+from omicsub.integration.projection_fitting import plain_projection
+from omicsub.models.nn.adam import Adam
+from omicsub.models.nn.layers import Dense
+from omicsub.models.nn.random import Dice
+from omicsub.models.nn.runtime import CPU
 
 
 def centred(patients, features, seed=0):
@@ -41,9 +41,9 @@ def test_a_network_in_the_row_space_equals_the_dense_one_with_mapped_weights(who
 @pytest.mark.parametrize("shape", [(60, 200), (200, 60)])
 @pytest.mark.parametrize("largest_exact", [1500, 10])
 def test_principal_axes_are_the_svds(shape, largest_exact, monkeypatch):
-    monkeypatch.setattr(rowspace, "LARGEST_EXACT", largest_exact)
+    monkeypatch.setattr(pca, "LARGEST_EXACT", largest_exact)
     values = centred(*shape) + centred(shape[0], 3, 1) @ centred(shape[1], 3, 2).T / 2
-    left, energy = rowspace.principal_axes(values, 3)
+    left, energy = pca.principal_axes(values, 3)
     expected, singular, _ = np.linalg.svd(values, full_matrices=False)
     np.testing.assert_allclose(energy, singular[:3] ** 2, rtol=1e-4)
     np.testing.assert_allclose(np.abs(left.T @ expected[:, :3]), np.eye(3), atol=1e-3)

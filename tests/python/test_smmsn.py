@@ -8,8 +8,8 @@ import torch
 from scipy.special import rel_entr, softmax
 
 from omicsub import SMMSN
-from omicsub.models.dice import Dice
-from omicsub.models.runtime import CPU
+from omicsub.models.nn.random import Dice
+from omicsub.models.nn.runtime import CPU
 from omicsub.models.smmsn.graph import Anchors, Convolution
 from omicsub.models.smmsn.network import divergence, soft_assignment, target_distribution
 from omicsub.models.smmsn.settings import PRESETS

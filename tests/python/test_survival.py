@@ -9,7 +9,7 @@ from lifelines.statistics import multivariate_logrank_test
 import omicsub
 from omicsub import InputError, OmicsubWarning, survival_test
 from omicsub.evidence.adjustment import benjamini_hochberg, holm
-from omicsub.evidence.logrank import log_rank
+from omicsub.evidence.survival.permutations import log_rank
 
 
 @pytest.fixture

@@ -10,10 +10,10 @@ from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.mixture import GaussianMixture
 
 from omicsub import SubtypeWGME
-from omicsub.models.dice import Dice
-from omicsub.models.reduction import plain_projection, weighted_projection
-from omicsub.models.resampling import Start
-from omicsub.models.runtime import CPU
+from omicsub.integration.projection_fitting import plain_projection, weighted_projection
+from omicsub.integration.stability import Start
+from omicsub.models.nn.random import Dice
+from omicsub.models.nn.runtime import CPU
 from omicsub.models.wgme.batches import Batches
 from omicsub.models.wgme.image import Layout
 from omicsub.models.wgme.mixture import Mixture

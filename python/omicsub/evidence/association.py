@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from omicsub.data.headers import plain_name, require_columns
-from omicsub.data.outcomes import outcome_columns
-from omicsub.data.variables import one_row_each, tidy_column
+from omicsub.clinical.columns import require_columns
+from omicsub.clinical.survival import outcome_columns
+from omicsub.clinical.variables import one_row_each, tidy_column
 from omicsub.errors import InputError, require_whole
 from omicsub.evidence.adjustment import benjamini_hochberg
 from omicsub.evidence.subjects import Subjects
+from omicsub.spelling import plain_name
 
 COLUMNS = ["variable", "test", "n", "statistic", "effect_size", "p_value", "p_adjusted", "note"]
 LEAST_EXPECTED = 5

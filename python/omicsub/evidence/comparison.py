@@ -11,13 +11,14 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from sklearn.metrics.cluster import contingency_matrix
 
-from omicsub.data.outcomes import has_outcomes
-from omicsub.data.variables import by_patient, tidy_column
+from omicsub.clinical.survival import has_outcomes
+from omicsub.clinical.variables import tidy_column
 from omicsub.errors import InputError, listing, once_each
 from omicsub.evidence.adjustment import significant
 from omicsub.evidence.association import clinical_association
 from omicsub.evidence.subjects import Subjects
-from omicsub.evidence.survival import survival_test
+from omicsub.evidence.survival.logrank import survival_test
+from omicsub.io.inputs import as_clinical
 
 
 def agreement(first: pd.Series, second: pd.Series) -> dict[str, float]:
@@ -60,7 +61,7 @@ def compare_subtypes(
     """
     if not isinstance(labelings, Mapping) or not labelings:
         raise InputError("labelings must be one or more fits or sets of labels, each with a name.")
-    table = None if clinical is None else by_patient(clinical)
+    table = None if clinical is None else as_clinical(clinical)
     everyone = {str(name): Subjects.of(labels) for name, labels in labelings.items()}
     references = dict(everyone)
     if isinstance(known, str):

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omicsub.data.labels import assignments_of
-from omicsub.data.names import patient_keys
-from omicsub.data.outcomes import outcomes
-from omicsub.data.variables import by_patient, one_row_each
+from omicsub.clinical.survival import outcomes
+from omicsub.clinical.variables import one_row_each
+from omicsub.cohort.sample_ids import patient_keys
 from omicsub.errors import InputError, listing, warn
+from omicsub.io.inputs import as_assignments, as_clinical
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Subjects:
 
     @classmethod
     def of(cls, subtypes: Any) -> Subjects:
-        labels = assignments_of(subtypes)["subtype"]
+        labels = as_assignments(subtypes)["subtype"]
         named = not labels.index.equals(pd.RangeIndex(len(labels)))
         given = len(labels)
         labels = one_row_each(labels.set_axis(patient_keys(labels.index)).to_frame())["subtype"].sort_index()
@@ -66,7 +66,7 @@ class Subjects:
 
     def clinical(self, clinical: Any) -> pd.DataFrame:
         """The subjects' rows, of which a patient may have several."""
-        table = by_patient(clinical)
+        table = as_clinical(clinical)
         self.meet(table.index.unique(), "clinical")
         return table[table.index.isin(self.labels.index)]
 

@@ -11,19 +11,19 @@ from typing import Any, ClassVar, Protocol
 import numpy as np
 import pandas as pd
 
-from omicsub.data.blocks import blocks
-from omicsub.data.cohort import Cohort
-from omicsub.data.new_patients import NewPatients
-from omicsub.data.recipes import DEFAULT, Recipe
+from omicsub.cohort.alignment import Cohort
 from omicsub.errors import require_choice, require_whole
-from omicsub.models.consensus import align_restarts, average, one_hot
-from omicsub.models.dice import Dice
-from omicsub.models.estimator import SubtypeEstimator
-from omicsub.models.reduction import plain_projection, weighted_projection
-from omicsub.models.resampling import Start
-from omicsub.models.runtime import choose_device, training_on
-from omicsub.models.selection import choose
-from omicsub.models.views import Projection, Views, training_views
+from omicsub.integration.partitions import align_restarts, average, one_hot
+from omicsub.integration.projection import Projection, Views, training_views
+from omicsub.integration.projection_fitting import plain_projection, weighted_projection
+from omicsub.integration.select_k import choose
+from omicsub.integration.stability import Start
+from omicsub.models.base import SubtypeEstimator
+from omicsub.models.nn.random import Dice
+from omicsub.models.nn.runtime import choose_device, training_on
+from omicsub.parallel import blocks
+from omicsub.preprocessing.new_patients import NewPatients
+from omicsub.preprocessing.recipes import DEFAULT, Recipe
 from omicsub.progress import track
 
 PRESETS = ("default", "paper")

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from omicsub.data.labels import assignments_of
-from omicsub.data.recipes import had_batches
+from omicsub.io.inputs import as_assignments
+from omicsub.preprocessing.recipes import had_batches
 
 TABLES = ("preprocessing", "k_evidence", "history", "dropped")
 
@@ -26,7 +26,7 @@ class Record:
         """Another tool's labels give a record with nothing else in it."""
         if isinstance(subtypes, Record):
             return subtypes
-        assignments = assignments_of(subtypes)
+        assignments = as_assignments(subtypes)
         return cls.of_model(subtypes) if hasattr(subtypes, "omic_weights_") else cls(assignments)
 
     @classmethod

@@ -9,13 +9,13 @@ from omicsub.errors import InputError, listing, require_choice
 from omicsub.files import PathLike
 
 if TYPE_CHECKING:
-    from omicsub.models.estimator import SubtypeEstimator
+    from omicsub.models.base import SubtypeEstimator
 
 METHODS = {
     "smmsn": ("smmsn.estimator", "SMMSN"),
     "wgme": ("wgme.estimator", "SubtypeWGME"),
-    "snf": ("snf", "SNF"),
-    "nemo": ("nemo", "NEMO"),
+    "snf": ("baselines.snf", "SNF"),
+    "nemo": ("baselines.nemo", "NEMO"),
 }
 
 

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from omicsub.data.write import write_csv
+from omicsub.io.write import write_csv
 
 MOST_ROWS_SHOWN = 60
 DOTS_PER_INCH = 150

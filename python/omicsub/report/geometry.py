@@ -8,15 +8,16 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import silhouette_samples
 
-from omicsub.data.cohort import align
-from omicsub.data.names import patient_keys
-from omicsub.data.preprocess import preprocess
-from omicsub.data.recipes import DEFAULT
+from omicsub.cohort.alignment import align
+from omicsub.cohort.sample_ids import patient_keys
 from omicsub.errors import InputError
-from omicsub.models.graphs import joint_points
+from omicsub.integration.graph import joint_points
+from omicsub.integration.pca import principal_axes
+from omicsub.integration.projection_fitting import weighted_projection
+from omicsub.io.inputs import as_tables
 from omicsub.models.record import Record
-from omicsub.models.reduction import weighted_projection
-from omicsub.models.rowspace import principal_axes
+from omicsub.preprocessing.pipeline import preprocess
+from omicsub.preprocessing.recipes import DEFAULT
 
 MOST_IN_CONSENSUS = 400
 MOST_IN_SILHOUETTE = 3000
@@ -38,7 +39,7 @@ def latent_space(record: Record, omics: Any = None) -> pd.DataFrame:
     elif omics is None:
         raise InputError("These labels come with no latent space, and no omics were given to make one from.")
     else:
-        cohort = align(omics)
+        cohort = align(as_tables(omics))
         preprocess(cohort, DEFAULT)
         _, views = weighted_projection([omic.values for omic in cohort.omics], cohort.present())
         space = pd.DataFrame(joint_points(views.scores, views.weights), cohort.patients)

@@ -9,32 +9,33 @@ from typing import Any
 import jinja2
 import matplotlib
 
-from omicsub.data.write import write_csv
 from omicsub.errors import InputError, OmicsubWarning, collecting
 from omicsub.files import PathLike, refuse_existing, write_file
+from omicsub.io.write import write_csv
 from omicsub.progress import reporting, track
-from omicsub.report import clinical_sections, comparison_section, feature_sections, fit_sections, prose
+from omicsub.report import prose
 from omicsub.report.blocks import Block, render
-from omicsub.report.study import Study
+from omicsub.report.context import Study
+from omicsub.report.sections import clinical, comparison, features, fit
 from omicsub.results_folder import ResultsFolder
 
 SECTIONS: dict[str, Callable[[Study], Iterator[Block]]] = {
-    "What happened to the data": fit_sections.data,
-    "The number of subtypes": fit_sections.number_of_subtypes,
-    "Consensus": fit_sections.consensus,
-    "The latent space": fit_sections.latent,
-    "The omics": feature_sections.heatmaps,
-    "Survival": clinical_sections.survival,
-    "Hazard ratios": clinical_sections.hazards,
-    "Treatment": clinical_sections.treatment,
-    "Clinical variables": clinical_sections.clinical,
-    "Markers": feature_sections.markers,
-    "Mutations": feature_sections.mutations,
-    "Biomarkers": feature_sections.biomarkers,
-    "Importance of omics and regions": feature_sections.importance,
-    "Pathways": feature_sections.pathways,
-    "Agreement with other methods": comparison_section.agreement,
-    "Training": fit_sections.training,
+    "What happened to the data": fit.data,
+    "The number of subtypes": fit.number_of_subtypes,
+    "Consensus": fit.consensus,
+    "The latent space": fit.latent,
+    "The omics": features.heatmaps,
+    "Survival": clinical.survival,
+    "Hazard ratios": clinical.hazards,
+    "Treatment": clinical.treatment,
+    "Clinical variables": clinical.clinical,
+    "Markers": features.markers,
+    "Mutations": features.mutations,
+    "Biomarkers": features.biomarkers,
+    "Importance of omics and regions": features.importance,
+    "Pathways": features.pathways,
+    "Agreement with other methods": comparison.agreement,
+    "Training": fit.training,
 }
 
 

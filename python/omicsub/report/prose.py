@@ -10,7 +10,7 @@ from omicsub import __version__
 from omicsub.errors import InputError
 from omicsub.evidence.adjustment import significant
 from omicsub.figures.style import p_text
-from omicsub.report.study import Study
+from omicsub.report.context import Study
 
 NAMES = {"smmsn": "SMMSN", "wgme": "Subtype-WGME", "snf": "SNF", "nemo": "NEMO"}
 CITATIONS = {

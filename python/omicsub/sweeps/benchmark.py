@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from omicsub.data.containers import as_tables
 from omicsub.errors import InputError, require_k
 from omicsub.evidence.comparison import compare_subtypes
 from omicsub.files import PathLike
+from omicsub.io.inputs import as_tables
 from omicsub.sweeps.runner import run_all
 from omicsub.sweeps.sweep import plan
 from omicsub.sweeps.task import SWEEP_METHODS

@@ -14,7 +14,7 @@ from joblib.externals.loky import get_reusable_executor
 from scipy import sparse
 
 from omicsub import __version__
-from omicsub.data.containers import Table
+from omicsub.cohort.containers import Table
 from omicsub.errors import InputError, require_whole
 from omicsub.files import PathLike, write_file
 from omicsub.progress import reporting, track

@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from omicsub.data.containers import as_tables
 from omicsub.errors import InputError, require_choice, require_k, require_whole, warn
 from omicsub.files import PathLike
+from omicsub.io.inputs import as_tables
 from omicsub.sweeps.runner import run_all
 from omicsub.sweeps.task import SWEEP_METHODS, Task
 

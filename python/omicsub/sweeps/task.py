@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from omicsub.data.containers import Table
-from omicsub.data.names import patient_keys
+from omicsub.cohort.containers import Table
+from omicsub.cohort.sample_ids import patient_keys
 from omicsub.errors import InputError, collecting
-from omicsub.models.mcca import mcca_subtypes
+from omicsub.integration.stability import RESAMPLED_SHARE
+from omicsub.models.baselines.mcca import mcca_subtypes
 from omicsub.models.registry import METHODS, build
-from omicsub.models.resampling import RESAMPLED_SHARE
 from omicsub.progress import reporting
 
 # Subtype-GAN is Subtype-WGME before the mixer: per-omic dense encoders, the adversarial latent and a mixture.

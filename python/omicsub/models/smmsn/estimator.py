@@ -7,15 +7,15 @@ from typing import Any
 
 import pandas as pd
 
-from omicsub.data.recipes import SMMSN_PAPER
+from omicsub.integration.projection import Views
+from omicsub.integration.stability import Start
 from omicsub.models.deep import DeepEstimator, Trained
-from omicsub.models.dice import Dice
-from omicsub.models.resampling import Start
+from omicsub.models.nn.random import Dice
 from omicsub.models.smmsn.graph import Anchors
 from omicsub.models.smmsn.settings import PRESETS
 from omicsub.models.smmsn.trained import TrainedSMMSN
 from omicsub.models.smmsn.training import build, train
-from omicsub.models.views import Views
+from omicsub.preprocessing.recipes import SMMSN_PAPER
 
 
 class SMMSN(DeepEstimator):

@@ -11,7 +11,7 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn import functional
 
-from omicsub.models.graphs import SAME_PATIENT, nearest
+from omicsub.integration.graph import SAME_PATIENT, nearest
 
 
 @dataclass

@@ -12,8 +12,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from omicsub.models.dice import Dice
-from omicsub.models.layers import Dense, Linear
+from omicsub.models.nn.layers import Dense, Linear
+from omicsub.models.nn.random import Dice
 
 BALANCE = 0.5  # epsilon
 DEGREES_OF_FREEDOM = 1.0  # delta

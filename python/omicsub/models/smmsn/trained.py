@@ -10,12 +10,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from omicsub.models.dice import Dice
-from omicsub.models.layers import arrays_of, load_arrays
-from omicsub.models.runtime import CPU
+from omicsub.integration.projection import Views
+from omicsub.models.nn.layers import arrays_of, load_arrays
+from omicsub.models.nn.random import Dice
+from omicsub.models.nn.runtime import CPU
 from omicsub.models.smmsn.graph import Anchors, Convolution
 from omicsub.models.smmsn.network import Network, omic_shares
-from omicsub.models.views import Views
 
 
 @dataclass

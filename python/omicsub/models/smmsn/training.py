@@ -11,10 +11,10 @@ import torch
 from sklearn.cluster import KMeans
 from torch import Tensor
 
-from omicsub.models.adam import Adam
-from omicsub.models.dice import Dice
-from omicsub.models.history import History
-from omicsub.models.runtime import reduced_precision
+from omicsub.models.nn.adam import Adam
+from omicsub.models.nn.history import History
+from omicsub.models.nn.random import Dice
+from omicsub.models.nn.runtime import reduced_precision
 from omicsub.models.smmsn.graph import Anchors, Convolution
 from omicsub.models.smmsn.network import Network, divergence, omic_shares, soft_assignment, target_distribution
 from omicsub.models.smmsn.settings import Settings

@@ -6,9 +6,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from omicsub.data.blocks import blocks
-from omicsub.models.views import Views
+from omicsub.integration.projection import Views
 from omicsub.models.wgme.network import Batch, Network
+from omicsub.parallel import blocks
 
 PIXELS_PER_PASS = 2**22
 # Half a gigabyte, or half of a GPU's free memory. Past that, each batch is laid out when it is needed.

@@ -8,18 +8,18 @@ from typing import Any
 
 import pandas as pd
 
-from omicsub.data.recipes import WGME_PAPER, Recipe
 from omicsub.errors import require_choice
+from omicsub.integration.projection import Views
+from omicsub.integration.stability import Start
 from omicsub.models.deep import DeepEstimator, Trained
-from omicsub.models.dice import Dice
-from omicsub.models.resampling import Start
-from omicsub.models.views import Views
+from omicsub.models.nn.random import Dice
 from omicsub.models.wgme.batches import Batches
 from omicsub.models.wgme.mixture import fit_mixture
 from omicsub.models.wgme.network import Network
 from omicsub.models.wgme.settings import PRESETS, WHOLE_ENCODERS
 from omicsub.models.wgme.trained import TrainedWGME, embed
 from omicsub.models.wgme.training import Trainer
+from omicsub.preprocessing.recipes import WGME_PAPER, Recipe
 
 
 class SubtypeWGME(DeepEstimator):

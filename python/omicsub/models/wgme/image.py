@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from omicsub.data.sparse import sums_of_squares
-from omicsub.models.views import Views
+from omicsub.cohort.sparse import sums_of_squares
+from omicsub.integration.projection import Views
 
 SQUARE_SIDE = 16
 RUN_PATCHES = 16  # about how many patches the default layout has, however many features there are

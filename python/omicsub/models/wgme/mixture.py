@@ -10,8 +10,8 @@ from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
-from omicsub.models.consensus import one_hot
-from omicsub.models.spectral import cut
+from omicsub.integration.partitions import one_hot
+from omicsub.integration.spectral import cut
 from omicsub.models.wgme.settings import Settings
 
 

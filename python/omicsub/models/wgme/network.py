@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from omicsub.models.dice import Dice
-from omicsub.models.layers import Dense, Linear
+from omicsub.models.nn.layers import Dense, Linear
+from omicsub.models.nn.random import Dice
 from omicsub.models.wgme.image import Layout
 from omicsub.models.wgme.mixer import Mixer, Noise
 from omicsub.models.wgme.settings import Architecture

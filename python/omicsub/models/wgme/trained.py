@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import torch
 
-from omicsub.data.blocks import blocks
-from omicsub.models.dice import Dice
-from omicsub.models.layers import arrays_of, load_arrays
-from omicsub.models.runtime import CPU
-from omicsub.models.views import Views
+from omicsub.integration.projection import Views
+from omicsub.models.nn.layers import arrays_of, load_arrays
+from omicsub.models.nn.random import Dice
+from omicsub.models.nn.runtime import CPU
 from omicsub.models.wgme.batches import PIXELS_PER_PASS, Batches
 from omicsub.models.wgme.mixture import Mixture
 from omicsub.models.wgme.network import Network, omic_multipliers
 from omicsub.models.wgme.settings import Architecture
+from omicsub.parallel import blocks
 
 
 @torch.no_grad()

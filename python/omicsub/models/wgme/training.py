@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from omicsub.models.adam import Adam
-from omicsub.models.dice import Dice
-from omicsub.models.history import History
-from omicsub.models.layers import Dense
-from omicsub.models.resampling import Start
-from omicsub.models.runtime import reduced_precision
+from omicsub.integration.stability import Start
+from omicsub.models.nn.adam import Adam
+from omicsub.models.nn.history import History
+from omicsub.models.nn.layers import Dense
+from omicsub.models.nn.random import Dice
+from omicsub.models.nn.runtime import reduced_precision
 from omicsub.models.wgme.batches import Batches
 from omicsub.models.wgme.mixer import Noise
 from omicsub.models.wgme.network import Network, omic_multipliers

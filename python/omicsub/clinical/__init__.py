@@ -1,0 +1,1 @@
+"""Survival endpoints, clinical variables and subtype labels."""

@@ -1,0 +1,1 @@
+"""Sample ids, and the alignment of omics by patient."""

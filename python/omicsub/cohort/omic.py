@@ -1,0 +1,163 @@
+"""One omic, checked and put in a canonical order: one row per patient, one column per feature."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from omicsub.cohort.containers import Table, dense
+from omicsub.cohort.dropped import Audit
+from omicsub.cohort.sample_ids import FIRST_NORMAL_CODE, patient_keys, tissue_codes
+from omicsub.cohort.sparse import CentredSparse
+from omicsub.errors import InputError
+from omicsub.limits import check_memory, check_shape
+from omicsub.parallel import blocks, in_parallel
+
+
+@dataclass
+class Omic:
+    """Both axes are sorted by name, so that no result depends on the order of the input."""
+
+    name: str
+    values: Any  # float32, and our own copy, which later stages work on in place; mutation calls may be sparse
+    patients: pd.Index  # the keys under which omics meet
+    typed: pd.Index  # the same rows, as the user named them
+    features: pd.Index
+    named_features: bool
+
+    def make_dense(self) -> None:
+        if sparse.issparse(self.values):
+            check_memory(f"Omic {self.name!r}", 4 * len(self.patients) * len(self.features))
+            self.values = self.values.toarray()
+
+    def keep_patients(self, keep: np.ndarray) -> None:
+        if not keep.all():
+            self.values, self.patients, self.typed = self.values[keep], self.patients[keep], self.typed[keep]
+
+    def keep_features(self, keep: np.ndarray) -> None:
+        """Shift the kept columns left, row by row, so that a large omic is never held twice."""
+        if isinstance(self.values, CentredSparse):
+            self.values, self.features = self.values.columns(keep), self.features[keep]
+        elif not keep.all():
+            patients, width = len(self.values), int(keep.sum())
+            packed = self.values.reshape(-1)[: patients * width].reshape(patients, width)
+            for rows in blocks(*self.values.shape):
+                packed[rows] = self.values[rows].compress(keep, axis=1)
+            self.values, self.features = packed, self.features[keep]
+
+
+@np.errstate(over="ignore", invalid="ignore")  # casting R's NA signals; what overflows is refused as infinite
+def tidy(name: str, table: Table, audit: Audit, sort_features: bool) -> Omic:
+    n_samples, n_features = table.values.shape
+    if not n_samples or not n_features:
+        raise InputError(f"Omic {name!r} is empty: it has {n_samples} patients and {n_features} features.")
+    check_shape(f"Omic {name!r}", n_samples, n_features)
+    audit.entries += [(name, *entry) for entry in table.left_out]
+    source, samples = table.indexable, table.sample_names
+    features = pd.RangeIndex(n_features) if table.features is None else table.features
+
+    rows = _choose_samples(name, samples, samples if table.aliquots is None else table.aliquots, source, audit)
+    feature_names = _as_text(features)
+    columns = choose_features(name, feature_names, source, rows, audit) if sort_features else np.arange(n_features)
+    stays_sparse = sparse.issparse(source) and _could_be_calls(source.data)
+    values = source[rows][:, columns].astype(np.float32) if stays_sparse else _copy(name, source, rows, columns)
+    named = table.features is not None
+    omic = Omic(name, values, patient_keys(samples[rows]), samples[rows], feature_names[columns], named)
+    if not stays_sparse:
+        _check_values(omic, audit)
+    return omic
+
+
+def _could_be_calls(stored: np.ndarray) -> bool:
+    return stored.dtype.kind == "b" or bool(((stored >= 0) & (stored % 1 == 0)).all())
+
+
+def _as_text(names: pd.Index) -> pd.Index:
+    with suppress(TypeError):  # from a name that is missing or a number
+        if " " not in "".join(names.tolist()):
+            return names.astype(object, copy=False)
+    return pd.Index([str(name).strip() for name in names.astype(object).where(names.notna(), "")], dtype=object)
+
+
+def _copy(name: str, source: Any, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    check_memory(f"Omic {name!r}", 4 * len(rows) * len(columns))
+    values = np.empty((len(rows), len(columns)), np.float32)
+
+    def copy_columns(block: slice) -> None:
+        values[:, block] = source.T[columns[block]].T[rows]
+
+    def copy_rows(block: slice) -> None:
+        values[block] = dense(source[rows[block]]).take(columns, axis=1)
+
+    # Walk along the source's own layout: R's matrices and most data frames are stored by feature.
+    if not sparse.issparse(source) and source.flags.f_contiguous:
+        in_parallel(copy_columns, blocks(len(columns), source.shape[0]))
+    else:
+        in_parallel(copy_rows, blocks(len(rows), source.shape[1]))
+    return values
+
+
+def _choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: Any, audit: Audit) -> np.ndarray:
+    keys, codes = patient_keys(samples), tissue_codes(aliquots)
+    if len(blank := np.flatnonzero(samples.isna() | (keys == ""))):
+        raise InputError(f"Patient number {blank[0] + 1} of omic {name!r} has no name.")
+    normal = codes >= FIRST_NORMAL_CODE
+    audit.samples(name, aliquots[normal], "normal tissue or control")
+    if normal.all():
+        raise InputError(f"Omic {name!r} holds only normal tissue, going by its TCGA barcodes.")
+    candidates = pd.DataFrame({"key": keys, "code": codes})[~normal]
+    repeated = candidates.index[candidates["key"].duplicated(keep=False)]
+    chosen, passed_over = _best_of_repeats(candidates, repeated, dense(source[repeated.to_numpy()]))
+    audit.samples(name, aliquots[passed_over], "another sample of this patient was kept")
+    return chosen
+
+
+def choose_features(name: str, features: pd.Index, source: Any, rows: np.ndarray, audit: Audit) -> np.ndarray:
+    """One column for each name, in the order of the names."""
+    blank = features == ""
+    audit.features(name, [f"number {position + 1}" for position in np.flatnonzero(blank)], "has no name")
+    if blank.all():
+        raise InputError(f"The features of omic {name!r} have blank names.")
+    candidates = pd.DataFrame({"key": features, "code": 0})[~blank]
+    repeated = candidates.index[candidates["key"].duplicated(keep=False)]
+    chosen, passed_over = _best_of_repeats(candidates, repeated, dense(source[:, repeated.to_numpy()])[rows].T)
+    audit.features(name, features[passed_over], "another feature of this name was kept")
+    return chosen
+
+
+def _best_of_repeats(candidates: pd.DataFrame, repeated: pd.Index, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of repeats, keep the lowest tissue code, then the most complete, then the one with the largest values.
+
+    Averaging instead would turn 0/1 calls and counts into something else.
+    """
+    if len(repeated):
+        values = values.astype(np.float32).astype(np.float64)
+        merit = pd.DataFrame(
+            {"missing": np.isnan(values).sum(axis=1), "faintness": -np.nansum(np.abs(values), axis=1)}, repeated
+        )
+        candidates = candidates.join(merit).sort_values(["code", "missing", "faintness"], kind="stable")
+    later = candidates["key"].duplicated()
+    kept = candidates["key"][~later]
+    keys = kept.tolist()
+    by_name = sorted(range(len(keys)), key=keys.__getitem__)
+    return kept.index.to_numpy()[by_name], candidates.index.to_numpy()[later]
+
+
+def _check_values(omic: Omic, audit: Audit) -> None:
+    lowest, highest = np.fmin.reduce(omic.values, axis=1), np.fmax.reduce(omic.values, axis=1)
+    if len(rows := np.flatnonzero(np.isinf(lowest) | np.isinf(highest))):
+        raise InputError(
+            f"Omic {omic.name!r} has an infinite value for patient {omic.typed[rows[0]]!r}, feature "
+            f"{omic.features[np.isinf(omic.values[rows[0]]).argmax()]!r}: if it comes from log(0), give the values "
+            "unlogged."
+        )
+    measured = ~np.isnan(highest)
+    if not measured.any():
+        raise InputError(f"Omic {omic.name!r} has only missing values.")
+    audit.samples(omic.name, omic.typed[~measured], "all values are missing")
+    omic.keep_patients(measured)

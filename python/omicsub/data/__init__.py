@@ -1,1 +1,0 @@
-"""Reading files, matching patients and preprocessing."""

@@ -1,0 +1,131 @@
+"""Subtype-WGME's biomarker pipeline, with control of false discoveries."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from omicsub.errors import InputError, require_whole
+from omicsub.evidence.adjustment import FDR, benjamini_hochberg
+from omicsub.evidence.features.forest import importances
+from omicsub.evidence.features.measurements import Measured, measure, side_by_side
+from omicsub.evidence.subjects import Subjects
+from omicsub.evidence.survival.hazards import two_groups
+from omicsub.progress import reporting, track
+
+TOP = 50
+REPEATS = 10
+TRAINING_SHARE = 0.6
+SMALLEST_GROUP = 3
+TEST_COLUMNS = ["threshold", "n_high", "n_low", "hazard_ratio", "lower", "upper", "p_value"]
+
+
+def _training_patients(codes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Six tenths of each subtype."""
+    place = pd.Series(rng.random(len(codes))).groupby(codes).rank().to_numpy()
+    return np.asarray(place <= np.maximum(np.round(TRAINING_SHARE * np.bincount(codes)), 1)[codes])
+
+
+def split_high(values: pd.Series) -> pd.Series:
+    """The median split, with values tied at the median on the side that leaves the halves most even."""
+    above, from_median = values > values.median(), values >= values.median()
+    return above if abs(above.mean() - 0.5) <= abs(from_median.mean() - 0.5) else from_median
+
+
+def _validate(omic: Measured, feature: str, survival: pd.DataFrame, seed: int) -> tuple[dict[str, float], pd.Series]:
+    values = omic.frame([feature])[feature].reindex(survival.index).dropna()
+    high = split_high(values) if len(values) else values > 0
+    result = {"threshold": values[high].min(), "n_high": int(high.sum()), "n_low": int((~high).sum())}
+    if min(result["n_high"], result["n_low"]) >= SMALLEST_GROUP:
+        result |= two_groups(survival.loc[values.index], high.to_numpy(), seed)
+    return result, high
+
+
+def find_biomarkers(
+    subtypes: Any,
+    omics: Any,
+    clinical: Any,
+    *,
+    top: int = TOP,
+    repeats: int = REPEATS,
+    fdr: float = FDR,
+    classifier: Any = None,
+    kinds: Mapping[str, str] | str | None = None,
+    time: str | None = None,
+    event: str | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Find features that tell the subtypes apart and also predict survival in other patients.
+
+    A forest ranks the features on six tenths of the patients. Each of the best splits the other four tenths at its
+    median, for a log-rank test.
+
+    Parameters
+    ----------
+    subtypes, clinical, time, event, seed
+        As for `survival_test`.
+    omics, kinds
+        As for `SMMSN` and its `fit`.
+    top : int
+        How many candidates are tested.
+    repeats : int
+        Over how many splits `frequency` is counted. The tests come from the first.
+    fdr : float
+        The false discovery rate at which a candidate is a `biomarker`.
+    classifier : estimator, optional
+        Any scikit-learn-style classifier with `feature_importances_`, in the forest's place.
+
+    Returns
+    -------
+    DataFrame
+        One row per candidate: `omic`, `feature`, `importance`, `frequency` among the top over the splits, the
+        `threshold` from which a value is high, `n_high`, `n_low`, the `hazard_ratio` of high against low with its 95%
+        interval, the permutation `p_value`, `p_adjusted`, and `biomarker`. ``attrs["high"]`` tells for each row which
+        validation patients were high.
+    """
+    top, repeats = require_whole("top", top, 1), require_whole("repeats", repeats, 1)
+    seed = require_whole("The seed", seed, 0)
+    if not 0 < fdr < 1:
+        raise InputError(f"fdr must lie between 0 and 1, not {fdr!r}.")
+    subjects = Subjects.of(subtypes)
+    with reporting():
+        measured = measure(subjects, omics, kinds)
+        survival = subjects.survival(subjects.clinical(clinical), time, event)
+        return biomarkers_among(measured, subjects, survival, seed, top, repeats, fdr, classifier)
+
+
+def biomarkers_among(
+    measured: list[Measured],
+    subjects: Subjects,
+    survival: pd.DataFrame,
+    seed: int,
+    top: int = TOP,
+    repeats: int = REPEATS,
+    fdr: float = FDR,
+    classifier: Any = None,
+) -> pd.DataFrame:
+    rng, codes = np.random.default_rng(seed), subjects.codes
+    everyone = pd.Index(sorted(set().union(*(omic.patients for omic in measured))))
+    matrix, names = side_by_side(measured, everyone)
+    rows = everyone.get_indexer(survival.index)
+    splits = [_training_patients(codes, rng) for _ in range(repeats)]
+    appearances = np.zeros(len(names))
+    for training in track(splits[::-1], "Ranking features"):
+        importance = importances(matrix[rows[training]], codes[training], classifier, seed)
+        best = np.argsort(-importance, kind="stable")[: min(top, int(np.count_nonzero(importance)))]
+        appearances[best] += 1
+    candidates = names.iloc[best].assign(importance=importance[best], frequency=appearances[best] / repeats)
+    by_name = {omic.name: omic for omic in measured}
+    validated = [
+        _validate(by_name[omic], feature, survival[~splits[0]], seed)
+        for omic, feature in track(candidates[["omic", "feature"]].to_numpy().tolist(), "Testing candidates")
+    ]
+    tests = pd.DataFrame([test for test, _ in validated], columns=TEST_COLUMNS)
+    table = pd.concat([candidates.reset_index(drop=True), tests], axis=1)
+    table["p_adjusted"] = benjamini_hochberg(table["p_value"])
+    table["biomarker"] = table["p_adjusted"] <= fdr
+    table.attrs["high"] = [high.to_dict() for _, high in validated]
+    return subjects.report(table)

@@ -1,0 +1,75 @@
+"""The row space of an omic: with far more features than patients, the same geometry in few coordinates."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import linalg
+
+from omicsub.cohort.sparse import Values
+from omicsub.parallel import blocks
+
+LARGEST_EXACT = 1500
+OVERSAMPLING = 8
+KRYLOV_STEPS = 5
+GRAM_CELLS = 2**23
+NEGLIGIBLE = 1e-6  # of the largest eigenvalue: the rounding error of float32
+
+
+def principal_axes(values: Values, rank: int) -> tuple[np.ndarray, np.ndarray]:
+    """The leading left singular vectors and squared singular values, without the negligible ones."""
+    side = min(values.shape)
+    rank, wide = min(rank, side), len(values) == side
+    frame = _dominant_range(values, min(rank + OVERSAMPLING, side)) if side > LARGEST_EXACT else None
+    gram = _gram(values, wide) if frame is None else _gram(frame.T @ values, wide=True)
+    energy, vectors = linalg.eigh(gram, subset_by_index=(len(gram) - rank, len(gram) - 1))
+    real = energy[::-1] > NEGLIGIBLE * energy[-1]
+    energy, vectors = energy[::-1][real].astype(np.float32), vectors[:, ::-1][:, real].astype(np.float32)
+    left = frame @ vectors if frame is not None else vectors if wide else values @ vectors / np.sqrt(energy)
+    return left * np.sign(left[np.abs(left).argmax(axis=0), np.arange(len(energy))]), energy
+
+
+def _gram(values: Values, wide: bool) -> np.ndarray:
+    """Summed in double precision over pieces, which is also what lets a sparse omic stay so."""
+    if wide:
+        parts = blocks(values.shape[1], len(values), GRAM_CELLS)
+        pieces = (values[:, c] if isinstance(values, np.ndarray) else values.columns(c)[:] for c in parts)
+    else:
+        pieces = (values[rows].T for rows in blocks(len(values), values.shape[1], GRAM_CELLS))
+    return np.asarray(sum((piece @ piece.T).astype(np.float64) for piece in pieces))
+
+
+def _dominant_range(values: Values, width: int) -> np.ndarray:
+    """A block Krylov space. Keeping every iterate finds axes barely above the noise, which power iteration misses."""
+    frames = [np.random.default_rng(0).standard_normal((len(values), width), np.float32)]
+    for _ in range(KRYLOV_STEPS):
+        block = values @ (frames[-1].T @ values).T
+        for earlier in frames[1:]:
+            block -= earlier @ (earlier.T @ block)
+        frames.append(np.linalg.qr(block)[0])
+    return np.linalg.qr(np.hstack(frames[1:]))[0]
+
+
+def noise_bulk(column_energy: np.ndarray, patients: int) -> tuple[float, float]:
+    """The mean eigenvalue, and the largest that independent features would give: the Marchenko-Pastur edge."""
+    total = float(column_energy.sum(dtype=np.float64))
+    effective_features = 1 / np.sum((column_energy / total) ** 2)
+    level = total / (patients - 1)
+    return level, float(level * (1 + np.sqrt((patients - 1) / effective_features)) ** 2)
+
+
+def basis(values: Values, left: np.ndarray, energy: np.ndarray) -> np.ndarray:
+    """The orthonormal V, features by components, for which values = T V' with T = values @ V."""
+    return np.asarray((left.T @ values).T / np.sqrt(energy))
+
+
+def unit_rows(points: np.ndarray) -> np.ndarray:
+    return np.asarray(points / np.maximum(np.linalg.norm(points, axis=-1, keepdims=True), 1e-12))
+
+
+def spread_rows(points: np.ndarray, present: np.ndarray) -> np.ndarray:
+    """Give every patient a row, of zeros where they lack the omic."""
+    if present.all():
+        return points
+    full = np.zeros((len(present), points.shape[1]), points.dtype)
+    full[present] = points
+    return full

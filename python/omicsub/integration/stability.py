@@ -1,0 +1,71 @@
+"""How the partition of the fused graph changes when some patients are left out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.metrics import adjusted_rand_score
+
+from omicsub.integration.graph import fuse
+from omicsub.integration.partitions import match, one_hot
+from omicsub.integration.projection import Views
+from omicsub.integration.spectral import Spectrum, cut, spectrum
+from omicsub.progress import track
+
+RESAMPLES = 16
+RESAMPLED_SHARE = 0.8
+PATIENTS_FOR_CHECKS = 500  # more would cost time and change little
+PATIENTS_PER_SUBTYPE = 20
+
+
+@dataclass
+class Resample:
+    rows: np.ndarray
+    spectrum: Spectrum
+
+
+@dataclass
+class Start:
+    """The fused graph's own answer for one k, from which the networks set out."""
+
+    points: np.ndarray
+    labels: np.ndarray
+    memberships: np.ndarray  # soft, and softest for patients who move between resamples
+    stability: float  # mean adjusted Rand index between the resamples' partitions and the cohort's
+
+
+def check_size(k: int) -> int:
+    return max(PATIENTS_FOR_CHECKS, PATIENTS_PER_SUBTYPE * k)
+
+
+def resample(views: Views, largest_k: int) -> list[Resample]:
+    """The draws are fixed, so that what is reported depends on the data alone."""
+    patients = len(views.present)
+    size = min(max(round(RESAMPLED_SHARE * patients), largest_k + 1), patients, check_size(largest_k))
+    rng = np.random.default_rng(0)
+    resamples = []
+    for _ in track(range(RESAMPLES), "Resampling patients"):
+        rows = np.sort(rng.choice(patients, size, replace=False))
+        graph = fuse(views.scores[:, rows], views.present[rows], views.weights)
+        resamples.append(Resample(rows, spectrum(graph, largest_k - 1)))
+    return resamples
+
+
+def find_start(whole: Spectrum, resamples: list[Resample], k: int) -> Start:
+    points = whole.diffusion_map(k)
+    labels = cut(points, k)
+    members = one_hot(labels, k)
+    centres = members.T @ points / np.maximum(members.sum(axis=0), 1)[:, None]
+    distances = (points**2).sum(axis=1, keepdims=True) - 2 * points @ centres.T + (centres**2).sum(axis=1)
+    scatter = max((distances * members).sum(axis=1).mean(), 1e-6)
+    closeness = softmax(-distances / scatter, axis=1)
+
+    votes, agreements = members.copy(), []
+    for sample in resamples:
+        found = one_hot(cut(sample.spectrum.diffusion_map(k), k, tries=3), k)
+        votes[sample.rows] += found[:, match(members[sample.rows], found)]
+        agreements.append(adjusted_rand_score(labels[sample.rows], found.argmax(axis=1)))
+    memberships = (closeness + votes / votes.sum(axis=1, keepdims=True)) / 2
+    return Start(points, labels, memberships.astype(np.float32), float(np.mean(agreements)))

@@ -1,0 +1,59 @@
+"""Whether the cohort holds subtypes at all.
+
+The null hypothesis is one Gaussian population with the cohort's own covariance, within and between omics.
+Rotating the patients' axis at random draws from it exactly, and keeps that covariance.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from omicsub.integration.graph import fuse
+from omicsub.integration.projection import Views
+from omicsub.integration.spectral import spectrum
+from omicsub.integration.stability import check_size
+from omicsub.progress import track
+
+NULL_DRAWS = 39
+FEWEST_TO_ROTATE = 30
+SIGNIFICANCE = 1 / (NULL_DRAWS + 1)  # the cohort must beat every draw
+
+
+def structure_p_value(views: Views, largest_k: int) -> float:
+    """How often one population gives a graph that falls apart as readily as the cohort's, at its best k."""
+    if views.only_noise:
+        return 1.0  # sparse or skewed noise is not Gaussian, and would pass for structure below
+    rng = np.random.default_rng(0)
+    rows = np.sort(rng.permutation(len(views.present))[: check_size(0)])
+    patterns = np.unique(views.present[rows], axis=0, return_inverse=True)[1].ravel()
+    tested = _in_large_groups(patterns)
+    scores, present, patterns = views.scores[:, rows[tested]], views.present[rows[tested]], patterns[tested]
+    draws = [scores, *(_rotate(scores, patterns, rng) for _ in range(NULL_DRAWS))]
+    spectra = [
+        spectrum(fuse(draw, present, views.weights), largest_k - 1).values for draw in track(draws, "Testing structure")
+    ]
+    separation = -np.log(np.maximum(1 - np.stack(spectra), 1e-6)).cumsum(axis=1)
+    standardised = (separation - separation.mean(axis=0)) / np.maximum(separation.std(axis=0), 1e-9)
+    best = standardised.max(axis=1)
+    return float(np.mean(best >= best[0]))
+
+
+def _in_large_groups(patterns: np.ndarray) -> np.ndarray:
+    """Rotated among themselves, a few patients with rare mutations become a cluster, which hides the cohort's own."""
+    large = np.bincount(patterns)[patterns] >= FEWEST_TO_ROTATE
+    return np.asarray(large | (large.mean() < 0.5))
+
+
+def _rotate(scores: np.ndarray, patterns: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Patients who have the same omics are rotated among themselves, about their mean."""
+    rotated = np.empty_like(scores)
+    for pattern in np.unique(patterns):
+        rows = patterns == pattern
+        joint = np.hstack(list(scores[:, rows]))
+        mean = joint.mean(axis=0)
+        factor = np.linalg.qr(joint - mean, mode="r")
+        directions = rng.standard_normal((len(joint), len(factor)), np.float32)
+        frame, signs = np.linalg.qr(directions - directions.mean(axis=0))
+        turned = frame * np.where(np.diag(signs) < 0, -1, 1) @ factor + mean
+        rotated[:, rows] = np.stack(np.split(turned, len(scores), axis=1))
+    return rotated

@@ -1,0 +1,1 @@
+"""Delimited text and worksheets, as people save them."""

@@ -1,0 +1,105 @@
+"""What the two baselines share: a fused graph, its spectral clustering, and new patients by their neighbours."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from omicsub.cohort.alignment import Cohort
+from omicsub.cohort.sparse import sums_of_squares
+from omicsub.errors import InputError, require_whole
+from omicsub.integration.graph import SAME_PATIENT, nearest
+from omicsub.integration.pca import unit_rows
+from omicsub.limits import check_memory
+from omicsub.models.base import SubtypeEstimator
+from omicsub.models.baselines.affinity import discretise, eigenpairs
+from omicsub.preprocessing.kinds import DISCRETE
+from omicsub.preprocessing.new_patients import NewPatients
+from omicsub.preprocessing.recipes import BASELINE, Recipe
+
+VOTERS = 10
+
+
+class GraphEstimator(SubtypeEstimator):
+    """The base of `SNF` and `NEMO`."""
+
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        *,
+        n_neighbors: int | None = None,
+        kinds: Mapping[str, str] | str | None = None,
+        random_state: int | None = 0,
+        verbose: bool = True,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.n_neighbors = n_neighbors
+        self.kinds = kinds
+        self.random_state = random_state
+        self.verbose = verbose
+
+    @abstractmethod
+    def _graph(self, cohort: Cohort) -> np.ndarray: ...
+
+    @abstractmethod
+    def _score_ks(self, eigenvalues: np.ndarray, ks: np.ndarray) -> np.ndarray:
+        """The original's own criterion for the number of subtypes."""
+
+    def _recipe(self) -> Recipe:
+        return BASELINE
+
+    def _neighbours(self, usual: int, patients: int) -> int:
+        if self.n_neighbors is None:
+            return min(max(usual, 2), patients - 1)
+        if (count := require_whole("The number of neighbours", self.n_neighbors, 2)) >= patients:
+            raise InputError(f"{count} neighbours are too many for an omic of {patients} patients.")
+        return count
+
+    def _fit(self, cohort: Cohort, ks: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        omics = len(cohort.omics)
+        check_memory(
+            f"{type(self).__name__} on {len(cohort.names):,} patients", 8 * (omics + 5) * len(cohort.names) ** 2
+        )
+        graph = self._graph(cohort)
+        eigenvalues, vectors = eigenpairs(graph, max(ks) + 1)
+        scores = self._score_ks(eigenvalues, np.array(ks))
+        k = ks[int(scores.argmax())]
+        self.k_evidence_ = pd.DataFrame({"k": ks, "score": scores, "chosen": np.equal(ks, k)})
+        self.affinity_ = graph[np.ix_(cohort.input_order, cohort.input_order)]
+        probabilities = discretise(vectors[:, :k])
+        self._profiles = [omic.values for omic in cohort.omics]
+        self._votes = [probabilities[rows] for rows in cohort.present().T]
+        return probabilities, unit_rows(vectors[:, :k]), np.full(omics, 1 / omics)
+
+    def _assign(self, new: NewPatients) -> tuple[np.ndarray, np.ndarray]:
+        """Neither original assigns new patients. Here the nearest training patients vote, by inverse distance.
+
+        A training patient is recognised by its twin. But strangers often share a profile of calls, such as no mutation
+        at all, so there twins decide only for a patient who has them in every omic.
+        """
+        votes, twins_votes = np.zeros((2, len(new.present), self.n_clusters_))
+        recognised, twins_throughout = np.zeros(len(votes), bool), np.ones(len(votes), bool)
+        omics = zip(new.values, new.present.T, self._scalers, self._profiles, self._votes, strict=True)
+        for values, rows, scaler, profiles, known in omics:
+            assert isinstance(values, np.ndarray)  # this recipe leaves nothing sparse
+            found, distances = nearest(values, profiles, VOTERS)
+            relative = distances / sums_of_squares(profiles, 1).mean()
+            twins = relative < SAME_PATIENT
+            next_nearest = relative.min(axis=1, where=~twins, initial=1, keepdims=True)
+            votes[rows] += np.einsum("pn,pnk->pk", 1 / np.maximum(relative, next_nearest), known[found])
+            rarity = twins / np.maximum(twins.sum(axis=1, keepdims=True), 1) ** 3  # a lone twin tells the most
+            twins_votes[rows] += np.einsum("pn,pnk->pk", rarity, known[found])
+            recognised[rows] |= twins.any(axis=1) & (scaler.kind not in DISCRETE)
+            twins_throughout[rows] &= twins.any(axis=1)
+        votes = np.where((recognised | twins_throughout)[:, None], twins_votes, votes)
+        return votes / votes.sum(axis=1, keepdims=True), np.zeros(len(votes), bool)
+
+    def _state(self) -> dict[str, Any]:
+        return {"profiles": self._profiles, "votes": self._votes}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._profiles, self._votes = state["profiles"], state["votes"]

@@ -1,0 +1,63 @@
+"""Layers that hold many independent copies, so that all restarts train in one batched step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from omicsub.models.nn.random import Dice
+
+
+class Linear(nn.Module):
+    """`copies` dense layers, from copies by rows by inputs to copies by rows by outputs."""
+
+    def __init__(self, copies: int, inputs: int, outputs: int, dice: Dice, gain: float = 1.0) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(dice.uniform(copies, inputs, outputs).sub_(0.5).mul_(2 * gain / inputs**0.5))
+        self.bias = nn.Parameter(self.weight.new_zeros(copies, 1, outputs))
+
+    def forward(self, values: Tensor) -> Tensor:
+        return torch.baddbmm(self.bias, values, self.weight)
+
+
+class Dense(nn.Module):
+    """A stack of layers, the last of them linear."""
+
+    def __init__(
+        self,
+        copies: int,
+        widths: Sequence[int],
+        dice: Dice,
+        activation: Callable[[Tensor], Tensor] = functional.gelu,
+        gain: float = 1.0,
+    ) -> None:
+        super().__init__()
+        self.layers = nn.ModuleList(Linear(copies, a, b, dice, gain) for a, b in pairwise(widths))
+        self.activation = activation
+
+    def outputs(self, values: Tensor, dice: Dice | None = None, dropout: float = 0.0) -> list[Tensor]:
+        """The output of every layer."""
+        outputs = []
+        for depth, layer in enumerate(self.layers, 1):
+            values = layer(values)
+            if depth < len(self.layers):
+                values = self.activation(values)
+                values = dice.dropout(values, dropout) if dice else values
+            outputs.append(values)
+        return outputs
+
+    def forward(self, values: Tensor, dice: Dice | None = None, dropout: float = 0.0) -> Tensor:
+        return self.outputs(values, dice, dropout)[-1]
+
+
+def arrays_of(network: torch.nn.Module) -> dict[str, np.ndarray]:
+    return {name: tensor.numpy() for name, tensor in network.state_dict().items()}
+
+
+def load_arrays(network: torch.nn.Module, arrays: dict[str, np.ndarray]) -> None:
+    network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})

@@ -1,0 +1,1 @@
+"""From aligned omics to standardised features, for training and new patients alike."""

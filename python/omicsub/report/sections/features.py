@@ -1,0 +1,137 @@
+"""The report's sections on what defines the subtypes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from omicsub import figures
+from omicsub.errors import InputError
+from omicsub.evidence.adjustment import FDR, significant
+from omicsub.evidence.features.biomarkers import biomarkers_among
+from omicsub.evidence.features.importance import add_up, feature_importances, known_regions
+from omicsub.evidence.features.pathways import pathway_enrichment
+from omicsub.evidence.survival.kaplan_meier import curves
+from omicsub.figures.features import TRACK_COLOURS
+from omicsub.figures.style import p_text
+from omicsub.preprocessing.kinds import DISCRETE
+from omicsub.report.blocks import Block, Picture, Sheet
+from omicsub.report.context import MARKERS_KEPT, Study
+from omicsub.report.sections.clinical import variable
+
+HEATMAP_ROWS = 16
+MOST_TRACKS = 4
+MOST_VIOLINS = 9
+ONCOPRINT_GENES = 20
+BIOMARKER_PANELS = 6
+
+
+def _in_turn(markers: pd.DataFrame, most: int) -> pd.DataFrame:
+    """The subtypes take turns at naming their strongest feature."""
+    turn = markers.groupby("subtype", observed=True).cumcount()
+    chosen = markers.iloc[turn.to_numpy().argsort(kind="stable")].drop_duplicates(["omic", "feature"]).head(most)
+    return chosen.sort_values(["subtype", "auc"], ascending=[True, False])
+
+
+def _tracks(study: Study) -> pd.DataFrame | None:
+    try:
+        tested = study.associations.dropna(subset="p_value")
+    except InputError:
+        return None
+    columns = {name: variable(study, name) for name in tested["variable"]}
+    drawable = [n for n, v in columns.items() if v.dtype.kind in "iuf" or v.nunique() <= len(TRACK_COLOURS)]
+    return pd.DataFrame({name: columns[name] for name in drawable[:MOST_TRACKS]})
+
+
+def heatmaps(study: Study) -> Iterator[Block]:
+    graded = study.markers[study.markers["test"] != "Fisher"]  # mutations have the oncoprint
+    groups = (graded if len(graded) else study.markers).groupby("omic")
+    omics = {omic: study.values(omic, _in_turn(markers, HEATMAP_ROWS)["feature"]) for omic, markers in groups}
+    if not omics:
+        raise InputError("No feature differs between patients.")
+    figure = figures.plot_omics(omics, study.subtypes, _tracks(study), colours=study.colours)
+    yield Picture(
+        "omics", figure, "Each omic's strongest markers, under the clinical variables most tied to the subtypes."
+    )
+
+
+def markers(study: Study) -> Iterator[Block]:
+    yield "If the subtypes were found in these same omics, the p-values here describe them and can't confirm them."
+    graded = study.markers[~study.markers["omic"].map(lambda omic: study.measured[omic].kind in DISCRETE)]
+    if len(best := _in_turn(graded, MOST_VIOLINS)):
+        columns = {f"{f}\n{o}": study.values(o, [f])[f] for o, f in zip(best["omic"], best["feature"], strict=True)}
+        figure = figures.plot_markers(pd.DataFrame(columns), study.subtypes, colours=study.colours)
+        yield Picture("markers", figure, "The strongest markers. Counts are shown as log2, and the bar is the median.")
+    preview = study.markers.groupby("subtype", observed=True).head(5).sort_values("subtype", kind="stable")
+    caption = f"Each subtype against the rest. The file has the {MARKERS_KEPT:,} strongest of each subtype and omic."
+    columns_shown = ["subtype", "omic", "feature", "effect_size", "auc", "p_adjusted"]
+    yield Sheet("markers", study.markers, caption, columns_shown, preview)
+    study.methods.append(
+        "Markers were ranked by Wilcoxon's test, or Fisher's for mutations, one subtype against the rest."
+    )
+
+
+def mutations(study: Study) -> Iterator[Block]:
+    tested = study.markers[study.markers["test"] == "Fisher"]
+    if tested.empty:
+        raise InputError("None of the omics holds mutations.")
+    omic = tested["omic"].iloc[0]
+    own = tested[tested["omic"] == omic]
+    commonest = own.sort_values("mean_rest", ascending=False, kind="stable")
+    genes = pd.concat([significant(own), commonest])["feature"].unique()[:ONCOPRINT_GENES]
+    values = study.values(omic, genes)
+    values = values[values.mean().sort_values(ascending=False, kind="stable").index]
+    caption = f"From {omic}: the genes that differ between the subtypes, and then the most often altered."
+    yield Picture("oncoprint", figures.plot_oncoprint(values, study.subtypes, colours=study.colours), caption)
+
+
+def biomarkers(study: Study) -> Iterator[Block]:
+    subjects, measured = study.measured_subjects()
+    survival = subjects.survival(subjects.clinical(study.clinical), **study.endpoint)
+    table = biomarkers_among(measured, subjects, survival, study.seed)
+    yield (
+        f"{table['biomarker'].sum()} of the {len(table)} features that best tell the subtypes apart also predict "
+        f"survival in the patients who were held out, at a false discovery rate of {FDR:.0%}."
+    )
+    best, panels = table.dropna(subset="p_value").sort_values("p_value", kind="stable"), {}
+    for row, found in best.head(BIOMARKER_PANELS).iterrows():
+        levels = pd.Series(table.attrs["high"][row]).map({True: "High", False: "Low"})
+        title = f"{found['feature']}\n{found['omic']}, adjusted p = {p_text(found['p_adjusted'])}"
+        panels[title] = curves(levels, study.shown_survival.loc[levels.index])
+    if panels:
+        caption = "The best candidates, significant or not, in the held-out patients split at the median."
+        yield Picture("biomarkers", figures.plot_biomarkers(panels, time_label=study.time_label), caption)
+    columns = ["omic", "feature", "importance", "frequency", "hazard_ratio", "p_value", "p_adjusted", "biomarker"]
+    caption = "Frequency is how often a feature was among the best over repeated splits."
+    yield Sheet("biomarkers", table, caption if len(best) else None, columns, best.head(15))
+    study.methods.append(
+        "For biomarkers, a random forest (100 trees, depth 10) ranked the features in 60% of the patients, and the "
+        "top 50 were split at the median and tested for survival in the other 40%."
+    )
+
+
+def importance(study: Study) -> Iterator[Block]:
+    subjects, measured = study.measured_subjects()
+    features = feature_importances(subjects, measured, None, study.seed)
+    table = subjects.report(add_up(features))
+    caption = "How much a random forest leans on each omic to tell the subtypes apart. Wide omics have a head start."
+    yield Picture("omic_importance", figures.plot_importance(table), caption)
+    yield Sheet("omic_importance", table, None)
+    table = add_up(features, known_regions(measured, study.regions))
+    yield Picture("region_importance", figures.plot_importance(table), "The same, by genomic region.")
+    yield Sheet("region_importance", table, None)
+
+
+def pathways(study: Study) -> Iterator[Block]:
+    if study.gene_sets is None:
+        raise InputError("No gene sets were given.")
+    table = pathway_enrichment(study.labels, study.omics, study.gene_sets, kinds=study.kinds)
+    if not len(hits := table[table["overlap"] > 0]):
+        raise InputError("No gene set holds any significant marker.")
+    yield Picture("pathways", figures.plot_pathways(hits, colours=study.colours), "The gene sets richest in markers.")
+    columns = ["subtype", "direction", "pathway", "overlap", "size", "fold_enrichment", "p_adjusted"]
+    yield Sheet(
+        "pathways", table, f"Over-representation among the markers of {table['omic'][0]}.", columns, hits.head(15)
+    )
+    study.methods.append("Gene sets were tested by the hypergeometric test, against the measured genes.")

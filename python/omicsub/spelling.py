@@ -1,0 +1,80 @@
+"""Names, numbers and missing values, as people and programs spell them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+_MISSING_WORDS = (
+    "",
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "-nan",
+    "null",
+    "<na>",
+    "#n/a",
+    "#na",
+    "-",
+    "--",
+    "'--",
+    "\u2013",
+    ".",
+    "?",
+)
+_MISSING_NOTES = (
+    "not available",
+    "not applicable",
+    "not evaluated",
+    "not reported",
+    "unknown",
+    "discrepancy",
+    "pending",
+)
+_SHEET_ERRORS = ("#div/0!", "#value!", "#num!", "#ref!", "#null!")
+MISSING = frozenset(
+    (*_MISSING_WORDS, *_SHEET_ERRORS, *(f"[{note}]" for note in _MISSING_NOTES), "not reported", "missing")
+)
+# In a column of numbers these mean that there is none, though in a column of text they can be a category.
+MISSING_NUMBER = MISSING | {*_MISSING_NOTES, "none", "nd", "n.d."}
+NO_NAME = ("", "-", "\u2013")  # what a row of units has where the others have their names
+_TRUTH = {"true": 1.0, "false": 0.0}
+_PLAIN = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)")
+_FORMULA = re.compile(r"'*[-=+@\t\r]")
+_GROUPED = {
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}([,'\u2019\s]\d{3})+(\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}([.'\u2019\s]\d{3})+(,\d*)?"),
+}
+
+
+def folded(text: str) -> str:
+    """Text without the differences of case, width and invisible characters."""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("\0", "").lower().split())
+
+
+def parse_number(cell: str, decimal: str) -> float | None:
+    """NaN for a missing value, and None for text."""
+    text = folded(cell).replace("\u2212", "-")
+    if text in MISSING_NUMBER:
+        return float("nan")
+    if _GROUPED[decimal].fullmatch(text):
+        text = re.sub(rf"[^-+\d{decimal}]", "", text)
+    elif decimal == "," and "." in text:
+        return None
+    text = text.replace(decimal, ".")
+    return float(text) if _PLAIN.fullmatch(text) else _TRUTH.get(text)
+
+
+def plain_name(name: object) -> str:
+    """A column's name without what varies between sources: case, spaces and punctuation."""
+    return re.sub(r"[^a-z0-9]", "", str(name).lower())
+
+
+def escape(cell: object) -> object:
+    """Keep a spreadsheet from running text as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def unescape(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
