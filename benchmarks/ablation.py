@@ -17,7 +17,7 @@ from omicsub import SMMSN, SubtypeWGME
 from omicsub.cohort.alignment import align
 from omicsub.integration.graph import fuse
 from omicsub.integration.projection_fitting import plain_projection, weighted_projection
-from omicsub.integration.spectral import cut, spectrum
+from omicsub.integration.spectral import kmeans_labels, spectrum
 from omicsub.io.inputs import as_tables
 from omicsub.preprocessing.pipeline import preprocess
 from omicsub.preprocessing.recipes import DEFAULT
@@ -29,7 +29,7 @@ def graph_alone(reduce):
         preprocess(cohort, DEFAULT)
         _, views = reduce([omic.values for omic in cohort.omics], cohort.present())
         points = spectrum(fuse(views.scores, views.present, views.weights), k).diffusion_map(k)
-        return pd.Series(cut(points, k), cohort.names[cohort.patients])
+        return pd.Series(kmeans_labels(points, k), cohort.names[cohort.patients])
 
     return subtypes
 

@@ -54,4 +54,4 @@ def write(tmp_path):
 @pytest.fixture
 def whole_row_space(monkeypatch):
     """Keep the components that are only noise too."""
-    monkeypatch.setattr("omicsub.integration.projection_fitting.noise_bulk", lambda *_: (0, 0))
+    monkeypatch.setattr("omicsub.integration.projection_fitting.marchenko_pastur", lambda *_: (0, 0))

@@ -39,7 +39,7 @@ def test_normal_tissue_and_repeats_follow_the_rule_and_are_listed():
     values = [[9, 9, 9], [8, 8, 8], [7, np.nan, 7], [1, 2, 3], [4, 5, 6]]
     cohort = align({"rna": table(samples, values, ["x", "y", "x"])})
     assert cohort.omics[0].values.tolist() == [[3, 2], [6, 5]]
-    assert cohort.audit.table().drop(columns="omic").to_numpy().tolist() == [
+    assert cohort.dropped.table().drop(columns="omic").to_numpy().tolist() == [
         ["sample", "TCGA-AA-0001-11A", "normal tissue or control"],
         ["sample", "TCGA-AA-0001-01A", "another sample of this patient was kept"],
         ["sample", "TCGA-AA-0001-06A", "another sample of this patient was kept"],

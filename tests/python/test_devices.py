@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score as ari
 from omicsub import InputError
 from omicsub.models.nn.adam import Adam
 from omicsub.models.nn.history import History
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import CPU
 from omicsub.models.smmsn import training as smmsn_training
 from omicsub.models.smmsn.settings import PRESETS
@@ -25,8 +25,8 @@ def set_precision(monkeypatch, context):
 
 def test_a_training_step_stays_on_its_device_and_never_waits_for_it(deep, cohort, monkeypatch):
     """Tensors on torch's meta device have no values: reading one fails, as does mixing one with the CPU's."""
-    dice, steps = Dice(0, CPU), []
-    dice.device, dice.generator = torch.device("meta"), None
+    rng, steps = TorchRandom(0, CPU), []
+    rng.device, rng.generator = torch.device("meta"), None
 
     def record(_history, _stage, total, **losses):
         steps.append({tensor.device.type for tensor in (total, *losses.values())})
@@ -37,7 +37,7 @@ def test_a_training_step_stays_on_its_device_and_never_waits_for_it(deep, cohort
         torch.autograd.grad(loss, self.parameters, materialize_grads=True)
 
     set_precision(monkeypatch, nullcontext)
-    monkeypatch.setattr("omicsub.models.deep.Dice", lambda *_: dice)
+    monkeypatch.setattr("omicsub.models.deep.TorchRandom", lambda *_: rng)
     monkeypatch.setattr(History, "record", record)
     monkeypatch.setattr(Adam, "descend", differentiate)
     short = replace(PRESETS["default"], pretraining_steps=1, guided_steps=1)

@@ -27,6 +27,6 @@ def test_links_between_pages_lead_somewhere():
 
 def test_r_and_python_declare_the_same_version_and_requirements():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert re.findall(r'"([\w-]+>=[\d.]+)"', (ROOT / "R" / "backend.R").read_text()) == project["dependencies"]
+    assert re.findall(r'"([\w-]+>=[\d.]+)"', (ROOT / "R" / "requirements.R").read_text()) == project["dependencies"]
     assert f"Version: {project['version']}\n" in (ROOT / "DESCRIPTION").read_text()
     assert omicsub.__version__ == project["version"]

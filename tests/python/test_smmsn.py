@@ -8,7 +8,7 @@ import torch
 from scipy.special import rel_entr, softmax
 
 from omicsub import SMMSN
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import CPU
 from omicsub.models.smmsn.graph import Anchors, Convolution
 from omicsub.models.smmsn.network import divergence, soft_assignment, target_distribution
@@ -26,7 +26,7 @@ def anchors():
 
 def objective_of(anchors, preset, **changes):
     settings = replace(PRESETS[preset], widths=(7, 6, 4), **changes)
-    return build(anchors, np.full(2, 0.5, np.float32), 3, settings, Dice(0, CPU))
+    return build(anchors, np.full(2, 0.5, np.float32), 3, settings, TorchRandom(0, CPU))
 
 
 def test_equation_2_on_three_points_in_a_line():
@@ -92,7 +92,7 @@ def test_equations_3_to_17_against_a_plain_transcription(anchors):
 def test_the_sparse_convolution_has_the_dense_ones_gradient(anchors):
     adjacency = anchors.own_adjacency()
     dense = torch.tensor(np.stack([graph.toarray() for graph in adjacency] * 2), dtype=torch.float32)
-    values = Dice(0, CPU).normal(4, PATIENTS, 3).requires_grad_()
+    values = TorchRandom(0, CPU).normal(4, PATIENTS, 3).requires_grad_()
     ours, theirs = Convolution(adjacency, 2, CPU)(values), dense @ values
     torch.testing.assert_close(ours, theirs)
     torch.testing.assert_close(*(torch.autograd.grad(output.pow(3).sum(), values) for output in (ours, theirs)))

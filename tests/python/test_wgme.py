@@ -11,8 +11,8 @@ from sklearn.mixture import GaussianMixture
 
 from omicsub import SubtypeWGME
 from omicsub.integration.projection_fitting import plain_projection, weighted_projection
-from omicsub.integration.stability import Start
-from omicsub.models.nn.random import Dice
+from omicsub.integration.stability import SpectralInit
+from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import CPU
 from omicsub.models.wgme.batches import Batches
 from omicsub.models.wgme.image import Layout
@@ -30,7 +30,7 @@ def assemble(preset, **changes):
     reduce = weighted_projection if preset == "default" else plain_projection
     projection, views = reduce(omics, np.ones((PATIENTS, 2), bool))
     sizes = replace(PRESETS[preset].architecture, **changes)
-    network = Network(sizes, WIDTHS, views.scores.shape[2], Dice(0, CPU))
+    network = Network(sizes, WIDTHS, views.scores.shape[2], TorchRandom(0, CPU))
     return network, Batches(views, network, CPU, cache=True), projection
 
 
@@ -79,7 +79,7 @@ def test_the_encoder_against_a_plain_transcription():
 
 def test_the_row_space_losses_are_those_over_features_and_pixels(whole_row_space):
     network, batches, projection = assemble("paper")
-    latent, features = Dice(1, CPU).normal(1, PATIENTS, 256), batches.views.features
+    latent, features = TorchRandom(1, CPU).normal(1, PATIENTS, 256), batches.views.features
 
     def in_features(outputs):
         maps = zip(outputs, projection.bases, projection.component_scales, strict=True)
@@ -114,8 +114,8 @@ def test_the_mixtures_probabilities_are_scikit_learns(covariance):
 )
 def test_every_module_gets_a_gradient(preset, whole, bfloat16):
     network, batches, _ = assemble(preset, whole_encoder=whole)
-    start = Start(np.eye(2)[np.arange(PATIENTS) % 2], None, None, 1.0)
-    trainer = Trainer(network, batches, start, replace(PRESETS[preset], cpu_bfloat16=bfloat16), Dice(0, CPU))
+    start = SpectralInit(np.eye(2)[np.arange(PATIENTS) % 2], None, None, 1.0)
+    trainer = Trainer(network, batches, start, replace(PRESETS[preset], cpu_bfloat16=bfloat16), TorchRandom(0, CPU))
     before = [parameter.clone() for parameter in trainer.discriminator.parameters()]
     sum(trainer.losses().values()).backward()
     # Batch normalisation cancels the biases just before it.

@@ -127,13 +127,13 @@ def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 
 
 def _report(record: Record, omics: Any, clinical: Any, arguments: Namespace, scratch: Path, assets: str = "") -> None:
-    from omicsub.report.context import Study
+    from omicsub.report.context import ReportContext
     from omicsub.report.page import render_report
 
     options = {
         name: vars(arguments).get(name) for name in ("known", "treatment", "gene_sets", "time", "event", "time_unit")
     }
-    study = Study.of(
+    study = ReportContext.of(
         record, omics, clinical, covariates=vars(arguments).get("covariate"), seed=arguments.seed, **options
     )
     (scratch / "report.html").write_text(render_report(study, scratch / assets), encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Matching patients across omics, once, at the door."""
+"""Align samples across omics by patient ID."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from omicsub.cohort.containers import Table
-from omicsub.cohort.dropped import Audit
-from omicsub.cohort.omic import Omic, tidy
+from omicsub.cohort.dropped import DropLog
+from omicsub.cohort.omic import Omic, canonical_omic
 from omicsub.cohort.orientation import TRANSPOSE_HINT, check_orientation, shared_share
 from omicsub.cohort.sample_ids import is_unnamed, patient_keys
 from omicsub.errors import InputError, listing, warn
@@ -23,7 +23,7 @@ class Cohort:
 
     omics: list[Omic]
     names: pd.Series  # from each patient's key to the name that results show, in the order of the input
-    audit: Audit
+    dropped: DropLog
     named: bool  # False where patients were matched by position
 
     @property
@@ -43,7 +43,7 @@ class Cohort:
     def drop_patients_without_data(self, reason: str) -> None:
         covered = np.any([self.names.index.isin(omic.patients) for omic in self.omics], axis=0)
         if not covered.all():
-            self.audit.samples("", self.names[~covered], reason)
+            self.dropped.samples("", self.names[~covered], reason)
             warn(f"Left out {(~covered).sum()} patients ({listing(self.names[~covered])}): {reason}.")
             self.names = self.names[covered]
 
@@ -73,11 +73,11 @@ def align(tables: dict[str, Table], *, linked: bool = True, sort_features: bool 
     """
     named = _check_naming(tables)
     check_orientation(tables, linked)
-    audit = Audit()
-    tidied = [tidy(name, tables[name], audit, sort_features) for name in sorted(tables)]
+    dropped = DropLog()
+    tidied = [canonical_omic(name, tables[name], dropped, sort_features) for name in sorted(tables)]
     if linked:
         _check_linked(tidied)
-    cohort = Cohort(tidied, _display_names(tables, tidied, audit), audit, named)
+    cohort = Cohort(tidied, _display_names(tables, tidied, dropped), dropped, named)
     cohort.drop_patients_without_data("no omic has a value for them")
     return cohort
 
@@ -106,12 +106,12 @@ def _check_linked(omics: list[Omic]) -> None:
         )
 
 
-def _display_names(tables: dict[str, Table], omics: list[Omic], audit: Audit) -> pd.Series:
+def _display_names(tables: dict[str, Table], omics: list[Omic], dropped: DropLog) -> pd.Series:
     """Keep the user's names where the omics agree on them, so that results join back to the user's tables."""
     everyone = pd.Series([name for table in tables.values() for name in table.sample_names])
     everyone.index = patient_keys(everyone)
     kept = pd.concat([pd.Series(omic.typed, omic.patients) for omic in omics])
-    unmeasured = {name for _, _, name, reason in audit.entries if reason == "all values are missing"}
+    unmeasured = {name for _, _, name, reason in dropped.entries if reason == "all values are missing"}
     names = pd.concat([kept, everyone[everyone.astype(str).isin(unmeasured)]])
     order = everyone.index.unique().intersection(names.index, sort=False)
     if kept.astype(str).groupby(level=0).nunique().max() > 1:

@@ -11,7 +11,7 @@ COLUMNS = ["omic", "axis", "name", "reason"]
 
 
 @dataclass
-class Audit:
+class DropLog:
     entries: list[tuple[str, str, str, str]] = field(default_factory=list)
 
     def samples(self, omic: str, names: Iterable[object], reason: str) -> None:

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from omicsub.cohort.containers import Table, dense
-from omicsub.cohort.dropped import Audit
+from omicsub.cohort.dropped import DropLog
 from omicsub.cohort.sample_ids import FIRST_NORMAL_CODE, patient_keys, tissue_codes
 from omicsub.cohort.sparse import CentredSparse
 from omicsub.errors import InputError
@@ -52,24 +52,24 @@ class Omic:
 
 
 @np.errstate(over="ignore", invalid="ignore")  # casting R's NA signals; what overflows is refused as infinite
-def tidy(name: str, table: Table, audit: Audit, sort_features: bool) -> Omic:
+def canonical_omic(name: str, table: Table, dropped: DropLog, sort_features: bool) -> Omic:
     n_samples, n_features = table.values.shape
     if not n_samples or not n_features:
         raise InputError(f"Omic {name!r} is empty: it has {n_samples} patients and {n_features} features.")
     check_shape(f"Omic {name!r}", n_samples, n_features)
-    audit.entries += [(name, *entry) for entry in table.left_out]
+    dropped.entries += [(name, *entry) for entry in table.left_out]
     source, samples = table.indexable, table.sample_names
     features = pd.RangeIndex(n_features) if table.features is None else table.features
 
-    rows = _choose_samples(name, samples, samples if table.aliquots is None else table.aliquots, source, audit)
+    rows = _choose_samples(name, samples, samples if table.aliquots is None else table.aliquots, source, dropped)
     feature_names = _as_text(features)
-    columns = choose_features(name, feature_names, source, rows, audit) if sort_features else np.arange(n_features)
+    columns = choose_features(name, feature_names, source, rows, dropped) if sort_features else np.arange(n_features)
     stays_sparse = sparse.issparse(source) and _could_be_calls(source.data)
     values = source[rows][:, columns].astype(np.float32) if stays_sparse else _copy(name, source, rows, columns)
     named = table.features is not None
     omic = Omic(name, values, patient_keys(samples[rows]), samples[rows], feature_names[columns], named)
     if not stays_sparse:
-        _check_values(omic, audit)
+        _check_values(omic, dropped)
     return omic
 
 
@@ -102,31 +102,31 @@ def _copy(name: str, source: Any, rows: np.ndarray, columns: np.ndarray) -> np.n
     return values
 
 
-def _choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: Any, audit: Audit) -> np.ndarray:
+def _choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: Any, dropped: DropLog) -> np.ndarray:
     keys, codes = patient_keys(samples), tissue_codes(aliquots)
     if len(blank := np.flatnonzero(samples.isna() | (keys == ""))):
         raise InputError(f"Patient number {blank[0] + 1} of omic {name!r} has no name.")
     normal = codes >= FIRST_NORMAL_CODE
-    audit.samples(name, aliquots[normal], "normal tissue or control")
+    dropped.samples(name, aliquots[normal], "normal tissue or control")
     if normal.all():
         raise InputError(f"Omic {name!r} holds only normal tissue, going by its TCGA barcodes.")
     candidates = pd.DataFrame({"key": keys, "code": codes})[~normal]
     repeated = candidates.index[candidates["key"].duplicated(keep=False)]
     chosen, passed_over = _best_of_repeats(candidates, repeated, dense(source[repeated.to_numpy()]))
-    audit.samples(name, aliquots[passed_over], "another sample of this patient was kept")
+    dropped.samples(name, aliquots[passed_over], "another sample of this patient was kept")
     return chosen
 
 
-def choose_features(name: str, features: pd.Index, source: Any, rows: np.ndarray, audit: Audit) -> np.ndarray:
+def choose_features(name: str, features: pd.Index, source: Any, rows: np.ndarray, dropped: DropLog) -> np.ndarray:
     """One column for each name, in the order of the names."""
     blank = features == ""
-    audit.features(name, [f"number {position + 1}" for position in np.flatnonzero(blank)], "has no name")
+    dropped.features(name, [f"number {position + 1}" for position in np.flatnonzero(blank)], "has no name")
     if blank.all():
         raise InputError(f"The features of omic {name!r} have blank names.")
     candidates = pd.DataFrame({"key": features, "code": 0})[~blank]
     repeated = candidates.index[candidates["key"].duplicated(keep=False)]
     chosen, passed_over = _best_of_repeats(candidates, repeated, dense(source[:, repeated.to_numpy()])[rows].T)
-    audit.features(name, features[passed_over], "another feature of this name was kept")
+    dropped.features(name, features[passed_over], "another feature of this name was kept")
     return chosen
 
 
@@ -148,7 +148,7 @@ def _best_of_repeats(candidates: pd.DataFrame, repeated: pd.Index, values: np.nd
     return kept.index.to_numpy()[by_name], candidates.index.to_numpy()[later]
 
 
-def _check_values(omic: Omic, audit: Audit) -> None:
+def _check_values(omic: Omic, dropped: DropLog) -> None:
     lowest, highest = np.fmin.reduce(omic.values, axis=1), np.fmax.reduce(omic.values, axis=1)
     if len(rows := np.flatnonzero(np.isinf(lowest) | np.isinf(highest))):
         raise InputError(
@@ -159,5 +159,5 @@ def _check_values(omic: Omic, audit: Audit) -> None:
     measured = ~np.isnan(highest)
     if not measured.any():
         raise InputError(f"Omic {omic.name!r} has only missing values.")
-    audit.samples(omic.name, omic.typed[~measured], "all values are missing")
+    dropped.samples(omic.name, omic.typed[~measured], "all values are missing")
     omic.keep_patients(measured)

@@ -92,7 +92,7 @@ class Subjects:
         return result
 
 
-def followed(subtypes: Any, clinical: Any, time: str | None, event: str | None) -> tuple[Subjects, pd.DataFrame]:
+def with_survival(subtypes: Any, clinical: Any, time: str | None, event: str | None) -> tuple[Subjects, pd.DataFrame]:
     """The patients who have both a subtype and survival."""
     subjects = Subjects.of(subtypes)
     return subjects, subjects.survival(subjects.clinical(clinical), time, event)

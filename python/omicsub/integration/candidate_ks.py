@@ -9,7 +9,7 @@ import numpy as np
 from omicsub.cohort.alignment import Cohort
 from omicsub.cohort.sparse import Values
 from omicsub.errors import InputError, require_k
-from omicsub.integration.pca import spread_rows
+from omicsub.integration.pca import pad_rows
 
 USUAL_KS = range(2, 9)
 PATIENTS_PER_CHOSEN_SUBTYPE = 4
@@ -37,7 +37,7 @@ def check_distinct(ks: list[int], cohort: Cohort) -> list[int]:
     """Keep the ks that the preprocessed cohort can fill: identical patients always share a subtype."""
     rng = np.random.default_rng(0)
     fingerprints = [
-        spread_rows(_fingerprints(omic.values, rng), rows)
+        pad_rows(_fingerprints(omic.values, rng), rows)
         for omic, rows in zip(cohort.omics, cohort.present().T, strict=True)
     ]
     distinct = len(np.unique(np.hstack(fingerprints), axis=0))

@@ -41,7 +41,7 @@ def nearest(
 
 
 @dataclass
-class FusedGraph:
+class PatientGraph:
     """The omics' neighbour graphs, added up by weight."""
 
     edges: sparse.csr_array
@@ -63,7 +63,7 @@ def joint_points(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return unit_rows(np.hstack(list(unit_rows(scores) * np.sqrt(weights)[:, None, None])))
 
 
-def fuse(scores: np.ndarray, present: np.ndarray, weights: np.ndarray) -> FusedGraph:
+def fuse(scores: np.ndarray, present: np.ndarray, weights: np.ndarray) -> PatientGraph:
     spaces = list(zip(unit_rows(scores), present.T, weights, strict=True))
     # Subtypes that no single omic separates show side by side. Patients who lack an omic would group by the lack.
     complete = present.all(axis=1)
@@ -77,4 +77,4 @@ def fuse(scores: np.ndarray, present: np.ndarray, weights: np.ndarray) -> FusedG
     edges = sum(layers[1:], layers[0]).astype(np.float64) ** SHARPNESS
     degrees = np.stack([layer.sum(axis=1) for layer in layers], axis=1) + 1e-12
     degrees *= (edges.sum(axis=1) / degrees.sum(axis=1))[:, None]
-    return FusedGraph(edges, degrees)
+    return PatientGraph(edges, degrees)

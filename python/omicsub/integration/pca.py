@@ -15,17 +15,17 @@ GRAM_CELLS = 2**23
 NEGLIGIBLE = 1e-6  # of the largest eigenvalue: the rounding error of float32
 
 
-def principal_axes(values: Values, rank: int) -> tuple[np.ndarray, np.ndarray]:
+def pca(values: Values, rank: int) -> tuple[np.ndarray, np.ndarray]:
     """The leading left singular vectors and squared singular values, without the negligible ones."""
     side = min(values.shape)
     rank, wide = min(rank, side), len(values) == side
     frame = _dominant_range(values, min(rank + OVERSAMPLING, side)) if side > LARGEST_EXACT else None
     gram = _gram(values, wide) if frame is None else _gram(frame.T @ values, wide=True)
-    energy, vectors = linalg.eigh(gram, subset_by_index=(len(gram) - rank, len(gram) - 1))
-    real = energy[::-1] > NEGLIGIBLE * energy[-1]
-    energy, vectors = energy[::-1][real].astype(np.float32), vectors[:, ::-1][:, real].astype(np.float32)
-    left = frame @ vectors if frame is not None else vectors if wide else values @ vectors / np.sqrt(energy)
-    return left * np.sign(left[np.abs(left).argmax(axis=0), np.arange(len(energy))]), energy
+    eigenvalues, vectors = linalg.eigh(gram, subset_by_index=(len(gram) - rank, len(gram) - 1))
+    real = eigenvalues[::-1] > NEGLIGIBLE * eigenvalues[-1]
+    eigenvalues, vectors = eigenvalues[::-1][real].astype(np.float32), vectors[:, ::-1][:, real].astype(np.float32)
+    left = frame @ vectors if frame is not None else vectors if wide else values @ vectors / np.sqrt(eigenvalues)
+    return left * np.sign(left[np.abs(left).argmax(axis=0), np.arange(len(eigenvalues))]), eigenvalues
 
 
 def _gram(values: Values, wide: bool) -> np.ndarray:
@@ -49,24 +49,24 @@ def _dominant_range(values: Values, width: int) -> np.ndarray:
     return np.linalg.qr(np.hstack(frames[1:]))[0]
 
 
-def noise_bulk(column_energy: np.ndarray, patients: int) -> tuple[float, float]:
+def marchenko_pastur(feature_ss: np.ndarray, patients: int) -> tuple[float, float]:
     """The mean eigenvalue, and the largest that independent features would give: the Marchenko-Pastur edge."""
-    total = float(column_energy.sum(dtype=np.float64))
-    effective_features = 1 / np.sum((column_energy / total) ** 2)
+    total = float(feature_ss.sum(dtype=np.float64))
+    effective_features = 1 / np.sum((feature_ss / total) ** 2)
     level = total / (patients - 1)
     return level, float(level * (1 + np.sqrt((patients - 1) / effective_features)) ** 2)
 
 
-def basis(values: Values, left: np.ndarray, energy: np.ndarray) -> np.ndarray:
+def basis(values: Values, left: np.ndarray, eigenvalues: np.ndarray) -> np.ndarray:
     """The orthonormal V, features by components, for which values = T V' with T = values @ V."""
-    return np.asarray((left.T @ values).T / np.sqrt(energy))
+    return np.asarray((left.T @ values).T / np.sqrt(eigenvalues))
 
 
 def unit_rows(points: np.ndarray) -> np.ndarray:
     return np.asarray(points / np.maximum(np.linalg.norm(points, axis=-1, keepdims=True), 1e-12))
 
 
-def spread_rows(points: np.ndarray, present: np.ndarray) -> np.ndarray:
+def pad_rows(points: np.ndarray, present: np.ndarray) -> np.ndarray:
     """Give every patient a row, of zeros where they lack the omic."""
     if present.all():
         return points

@@ -58,7 +58,7 @@ class Projection:
         return Views(scores, present, self.omic_weights, self.directional, weighted, present.cumsum(axis=0) - 1)
 
     def unfamiliar(self, views: Views) -> np.ndarray:
-        """Who varies along directions in which the training patients did not."""
+        """Flag samples that the training PCs explain poorly."""
         captures = np.zeros(views.present.shape)
         for position, (values, scale) in enumerate(zip(views.features, self.component_scales, strict=True)):
             rows = views.present[:, position]
@@ -84,9 +84,9 @@ def familiarity(relative_captures: np.ndarray, present: np.ndarray, weights: np.
     return np.asarray(relative_captures @ weights / (present @ weights))
 
 
-def capture(scores: np.ndarray, row_energy: np.ndarray) -> np.ndarray:
+def capture(scores: np.ndarray, sample_ss: np.ndarray) -> np.ndarray:
     """How much of each patient's length lies in the row space."""
-    return np.asarray(np.sqrt(sums_of_squares(scores, 1) / np.maximum(row_energy, 1e-30)))
+    return np.asarray(np.sqrt(sums_of_squares(scores, 1) / np.maximum(sample_ss, 1e-30)))
 
 
 def training_views(views: Views) -> Views:

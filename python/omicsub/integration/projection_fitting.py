@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from omicsub.cohort.sparse import Values, sums_of_squares
-from omicsub.integration.pca import basis, noise_bulk, principal_axes
+from omicsub.integration.pca import basis, marchenko_pastur, pca
 from omicsub.integration.projection import Projection, Views, capture, directions, familiarity, project
 from omicsub.integration.weights import feature_weights, omic_weights
 from omicsub.progress import track
@@ -23,16 +23,21 @@ FEWEST_FEATURES_FOR_NOISE = 30  # among fewer, subtypes can sit so that the feat
 @dataclass
 class _RowSpace:
     axes: np.ndarray
-    energy: np.ndarray
+    eigenvalues: np.ndarray
     kept_share: float  # of the omic's variance
     captures: np.ndarray  # each patient's, had it been new
 
     @classmethod
-    def of(cls, values: Values, left: np.ndarray, energy: np.ndarray) -> _RowSpace:
-        row_energy = sums_of_squares(values, 1)
+    def of(cls, values: Values, left: np.ndarray, eigenvalues: np.ndarray) -> _RowSpace:
+        sample_ss = sums_of_squares(values, 1)
         # A training patient pulls the axes towards itself; a new one can't. Take that pull out before comparing.
-        held_out = left * np.sqrt(energy) * np.maximum(1 - row_energy[:, None] / energy, 0)
-        return cls(basis(values, left, energy), energy, energy.sum() / row_energy.sum(), capture(held_out, row_energy))
+        held_out = left * np.sqrt(eigenvalues) * np.maximum(1 - sample_ss[:, None] / eigenvalues, 0)
+        return cls(
+            basis(values, left, eigenvalues),
+            eigenvalues,
+            eigenvalues.sum() / sample_ss.sum(),
+            capture(held_out, sample_ss),
+        )
 
 
 def weighted_projection(omics: list[Values], present: np.ndarray) -> tuple[Projection, Views]:
@@ -41,9 +46,9 @@ def weighted_projection(omics: list[Values], present: np.ndarray) -> tuple[Proje
     spaces = []
     for values, own in zip(track(omics, "Reducing omics"), weights, strict=True):
         values *= own
-        spaces.append(_RowSpace.of(values, *principal_axes(values, DEFAULT_RANK)))
+        spaces.append(_RowSpace.of(values, *pca(values, DEFAULT_RANK)))
     bases = [space.axes for space in spaces]
-    scales = [(space.energy / space.energy[0]) ** ((FLATTENING - 1) / 2) for space in spaces]
+    scales = [(space.eigenvalues / space.eigenvalues[0]) ** ((FLATTENING - 1) / 2) for space in spaces]
     scores = project(omics, present, bases, scales)
     shares = omic_weights(directions(scores), present, signal)
     projection = Projection(weights, bases, scales, shares, True, *_usual(spaces, present, shares))
@@ -68,11 +73,11 @@ def plain_projection(omics: list[Values], present: np.ndarray) -> tuple[Projecti
 
 def _axes_above_noise(values: Values) -> tuple[np.ndarray, np.ndarray]:
     """The papers' networks are large enough to learn each patient's noise by heart, and then lose the subtypes."""
-    left, energy = principal_axes(values, LARGEST_PAPER_RANK)
+    left, eigenvalues = pca(values, LARGEST_PAPER_RANK)
     if values.shape[1] < FEWEST_FEATURES_FOR_NOISE:
-        return left, energy
-    rank = max(2, int((energy > noise_bulk(sums_of_squares(values, 0), len(values))[1]).sum()))
-    return left[:, :rank], energy[:rank]
+        return left, eigenvalues
+    rank = max(2, int((eigenvalues > marchenko_pastur(sums_of_squares(values, 0), len(values))[1]).sum()))
+    return left[:, :rank], eigenvalues[:rank]
 
 
 def _usual(spaces: list[_RowSpace], present: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, float]:

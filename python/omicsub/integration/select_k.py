@@ -17,7 +17,7 @@ from omicsub.integration.graph import fuse, joint_points
 from omicsub.integration.projection import Views, training_views
 from omicsub.integration.projection_fitting import weighted_projection
 from omicsub.integration.spectral import spectrum
-from omicsub.integration.stability import Start, find_start, resample
+from omicsub.integration.stability import SpectralInit, resample, spectral_init
 from omicsub.integration.structure_test import SIGNIFICANCE, structure_p_value
 from omicsub.io.inputs import as_tables
 from omicsub.preprocessing.pipeline import preprocess
@@ -30,7 +30,7 @@ SILHOUETTE_SAMPLE = 2000
 
 @dataclass
 class Selection:
-    start: Start
+    init: SpectralInit
     evidence: pd.DataFrame
 
 
@@ -38,13 +38,13 @@ def choose(views: Views, ks: list[int]) -> Selection:
     """Weigh the evidence for each k, and warn if there is none for subtypes of any number."""
     whole = spectrum(fuse(views.scores, views.present, views.weights), max(ks))
     resamples = resample(views, max(ks))
-    starts = {k: find_start(whole, resamples, k) for k in track(ks, "Comparing numbers of subtypes")}
+    inits = {k: spectral_init(whole, resamples, k) for k in track(ks, "Comparing numbers of subtypes")}
     joint = joint_points(views.scores, views.weights)
     evidence = pd.DataFrame(
         {
             "k": ks,
-            "stability": [start.stability for start in starts.values()],
-            "silhouette": [_silhouette(joint, start.labels) for start in starts.values()],
+            "stability": [init.stability for init in inits.values()],
+            "silhouette": [_silhouette(joint, init.labels) for init in inits.values()],
             "eigengap": [whole.values[k - 2] - whole.values[k - 1] for k in ks],
         }
     )
@@ -58,7 +58,7 @@ def choose(views: Views, ks: list[int]) -> Selection:
             "are arbitrary cuts through it.",
             NoStructureWarning,
         )
-    return Selection(starts[best], evidence.assign(has_structure=p_value <= SIGNIFICANCE))
+    return Selection(inits[best], evidence.assign(has_structure=p_value <= SIGNIFICANCE))
 
 
 def _silhouette(points: np.ndarray, labels: np.ndarray) -> float:

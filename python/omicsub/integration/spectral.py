@@ -9,7 +9,7 @@ from scipy import linalg
 from scipy.sparse.linalg import LinearOperator, eigsh
 from sklearn.cluster import KMeans
 
-from omicsub.integration.graph import FusedGraph
+from omicsub.integration.graph import PatientGraph
 
 LARGEST_DENSE = 1000
 DIFFUSION_STEPS = 4
@@ -29,7 +29,7 @@ class Spectrum:
         return np.asarray(points / np.sqrt((points**2).sum(axis=1).mean()))
 
 
-def spectrum(graph: FusedGraph, count: int) -> Spectrum:
+def spectrum(graph: PatientGraph, count: int) -> Spectrum:
     """The leading eigenvectors of the random walk, less what each omic's degrees alone would give.
 
     Taking that out omic by omic keeps the pattern of missing assays from becoming an axis.
@@ -48,6 +48,6 @@ def spectrum(graph: FusedGraph, count: int) -> Spectrum:
     return Spectrum(values[::-1], vectors[:, ::-1] * scale)
 
 
-def cut(points: np.ndarray, k: int, tries: int = 20) -> np.ndarray:
+def kmeans_labels(points: np.ndarray, k: int, tries: int = 20) -> np.ndarray:
     """The best of several k-means runs. The draws are fixed, so the partition depends on the data alone."""
     return np.asarray(KMeans(k, n_init=tries, random_state=0).fit_predict(points))

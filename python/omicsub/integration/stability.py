@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 from omicsub.integration.graph import fuse
 from omicsub.integration.partitions import match, one_hot
 from omicsub.integration.projection import Views
-from omicsub.integration.spectral import Spectrum, cut, spectrum
+from omicsub.integration.spectral import Spectrum, kmeans_labels, spectrum
 from omicsub.progress import track
 
 RESAMPLES = 16
@@ -27,8 +27,8 @@ class Resample:
 
 
 @dataclass
-class Start:
-    """The fused graph's own answer for one k, from which the networks set out."""
+class SpectralInit:
+    """Spectral clustering of the fused graph: the networks' initial target."""
 
     points: np.ndarray
     labels: np.ndarray
@@ -36,14 +36,14 @@ class Start:
     stability: float  # mean adjusted Rand index between the resamples' partitions and the cohort's
 
 
-def check_size(k: int) -> int:
+def subsample_size(k: int) -> int:
     return max(PATIENTS_FOR_CHECKS, PATIENTS_PER_SUBTYPE * k)
 
 
 def resample(views: Views, largest_k: int) -> list[Resample]:
     """The draws are fixed, so that what is reported depends on the data alone."""
     patients = len(views.present)
-    size = min(max(round(RESAMPLED_SHARE * patients), largest_k + 1), patients, check_size(largest_k))
+    size = min(max(round(RESAMPLED_SHARE * patients), largest_k + 1), patients, subsample_size(largest_k))
     rng = np.random.default_rng(0)
     resamples = []
     for _ in track(range(RESAMPLES), "Resampling patients"):
@@ -53,9 +53,9 @@ def resample(views: Views, largest_k: int) -> list[Resample]:
     return resamples
 
 
-def find_start(whole: Spectrum, resamples: list[Resample], k: int) -> Start:
+def spectral_init(whole: Spectrum, resamples: list[Resample], k: int) -> SpectralInit:
     points = whole.diffusion_map(k)
-    labels = cut(points, k)
+    labels = kmeans_labels(points, k)
     members = one_hot(labels, k)
     centres = members.T @ points / np.maximum(members.sum(axis=0), 1)[:, None]
     distances = (points**2).sum(axis=1, keepdims=True) - 2 * points @ centres.T + (centres**2).sum(axis=1)
@@ -64,8 +64,8 @@ def find_start(whole: Spectrum, resamples: list[Resample], k: int) -> Start:
 
     votes, agreements = members.copy(), []
     for sample in resamples:
-        found = one_hot(cut(sample.spectrum.diffusion_map(k), k, tries=3), k)
+        found = one_hot(kmeans_labels(sample.spectrum.diffusion_map(k), k, tries=3), k)
         votes[sample.rows] += found[:, match(members[sample.rows], found)]
         agreements.append(adjusted_rand_score(labels[sample.rows], found.argmax(axis=1)))
     memberships = (closeness + votes / votes.sum(axis=1, keepdims=True)) / 2
-    return Start(points, labels, memberships.astype(np.float32), float(np.mean(agreements)))
+    return SpectralInit(points, labels, memberships.astype(np.float32), float(np.mean(agreements)))

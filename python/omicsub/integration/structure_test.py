@@ -11,7 +11,7 @@ import numpy as np
 from omicsub.integration.graph import fuse
 from omicsub.integration.projection import Views
 from omicsub.integration.spectral import spectrum
-from omicsub.integration.stability import check_size
+from omicsub.integration.stability import subsample_size
 from omicsub.progress import track
 
 NULL_DRAWS = 39
@@ -24,7 +24,7 @@ def structure_p_value(views: Views, largest_k: int) -> float:
     if views.only_noise:
         return 1.0  # sparse or skewed noise is not Gaussian, and would pass for structure below
     rng = np.random.default_rng(0)
-    rows = np.sort(rng.permutation(len(views.present))[: check_size(0)])
+    rows = np.sort(rng.permutation(len(views.present))[: subsample_size(0)])
     patterns = np.unique(views.present[rows], axis=0, return_inverse=True)[1].ravel()
     tested = _in_large_groups(patterns)
     scores, present, patterns = views.scores[:, rows[tested]], views.present[rows[tested]], patterns[tested]

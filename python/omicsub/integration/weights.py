@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from omicsub.cohort.sparse import Values, sums_of_squares
-from omicsub.integration.pca import noise_bulk, principal_axes, spread_rows, unit_rows
+from omicsub.integration.pca import marchenko_pastur, pad_rows, pca, unit_rows
 
 CANDIDATE_AXES = 10
 SHARED_AXES = 4
@@ -22,28 +22,28 @@ LEAST_SIGNAL = 0.01
 @dataclass
 class _Summary:
     left: np.ndarray
-    energy: np.ndarray
-    column_energy: np.ndarray
+    eigenvalues: np.ndarray
+    feature_ss: np.ndarray
     signal: float
 
     def points(self, power: float, rank: int = CANDIDATE_AXES) -> np.ndarray:
-        return unit_rows(self.left[:, :rank] * self.energy[:rank] ** (power / 2))
+        return unit_rows(self.left[:, :rank] * self.eigenvalues[:rank] ** (power / 2))
 
 
 def _summarise(values: Values) -> _Summary:
-    left, energy = principal_axes(values, CANDIDATE_AXES)
-    column_energy = sums_of_squares(values, 0)
-    level, edge = noise_bulk(column_energy, len(values))
-    excess = (energy[0] - edge) / (edge - level)
-    return _Summary(left, energy, column_energy, float(np.clip(2 * (excess - 0.1), LEAST_SIGNAL, 1)))
+    left, eigenvalues = pca(values, CANDIDATE_AXES)
+    feature_ss = sums_of_squares(values, 0)
+    level, edge = marchenko_pastur(feature_ss, len(values))
+    excess = (eigenvalues[0] - edge) / (edge - level)
+    return _Summary(left, eigenvalues, feature_ss, float(np.clip(2 * (excess - 0.1), LEAST_SIGNAL, 1)))
 
 
-def _predictability(values: Values, column_energy: np.ndarray, predictors: np.ndarray) -> np.ndarray:
+def _predictability(values: Values, feature_ss: np.ndarray, predictors: np.ndarray) -> np.ndarray:
     """Each feature's R-squared on the predictors' leading axes, less the part that chance gives."""
     centred = predictors - predictors.mean(axis=0)
     axes = np.linalg.svd(centred, full_matrices=False)[0][:, :SHARED_AXES]
     chance = min(axes.shape[1] / (len(values) - 1), 1)
-    explained = ((axes.T @ values) ** 2).sum(axis=0) / np.maximum(column_energy, 1e-30)
+    explained = ((axes.T @ values) ** 2).sum(axis=0) / np.maximum(feature_ss, 1e-30)
     return np.asarray(np.maximum(explained - chance, 0) + chance / 2)
 
 
@@ -52,19 +52,19 @@ def feature_weights(omics: list[Values], present: np.ndarray) -> tuple[list[np.n
     summaries = [_summarise(values) for values in omics]
     signal = np.array([summary.signal for summary in summaries], np.float32)
     # Flattening the spectrum lets a weak shared axis win over a strong private one.
-    points = [spread_rows(summary.points(0.5), rows) for summary, rows in zip(summaries, present.T, strict=True)]
+    points = [pad_rows(summary.points(0.5), rows) for summary, rows in zip(summaries, present.T, strict=True)]
     weights = []
     for position, (values, summary, rows) in enumerate(zip(omics, summaries, present.T, strict=True)):
         others = [other for other in range(len(omics)) if other != position]
         # How far the other omics can be leant on: they must hold a signal, and cover these patients.
         trust = max((float(signal[other] * present[rows, other].mean()) for other in others), default=0.0)
-        own = _predictability(values, summary.column_energy, summary.points(1, SHARED_AXES))
+        own = _predictability(values, summary.feature_ss, summary.points(1, SHARED_AXES))
         share = (1 - min(2 * trust, 1) + OWN_SHARE) * own
         if others:
             rest = np.hstack([points[other][rows] * signal[other] for other in others])
             rest -= rest.mean(axis=0)
             predicted = rest @ (rest.T @ points[position][rows])
-            share += min(2 * trust, 1) * _predictability(values, summary.column_energy, predicted)
+            share += min(2 * trust, 1) * _predictability(values, summary.feature_ss, predicted)
         weights.append(np.sqrt(share / share.max()).astype(np.float32))
     return weights, signal
 

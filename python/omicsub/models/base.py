@@ -18,7 +18,7 @@ from omicsub.integration.candidate_ks import candidate_ks, check_distinct
 from omicsub.integration.partitions import by_size
 from omicsub.io.inputs import as_tables
 from omicsub.models import storage
-from omicsub.preprocessing.new_patients import NewPatients, conform
+from omicsub.preprocessing.new_patients import NewPatients, align_to_training
 from omicsub.preprocessing.pipeline import preprocess
 from omicsub.preprocessing.recipes import Recipe
 from omicsub.preprocessing.scaler import Scaler
@@ -91,7 +91,7 @@ class SubtypeEstimator(ClusterMixin, BaseEstimator, ABC):
         self.assignments_ = self._frame(cohort, probabilities)
         self.labels_ = self.assignments_["subtype"].to_numpy()
         self.embedding_ = embedding[cohort.input_order]
-        self.dropped_ = cohort.audit.table()
+        self.dropped_ = cohort.dropped.table()
         self._set_omic_weights(weights)
 
     def _set_omic_weights(self, weights: np.ndarray) -> None:
@@ -125,7 +125,7 @@ class SubtypeEstimator(ClusterMixin, BaseEstimator, ABC):
         check_is_fitted(self)
         unused = self.preprocessing_["omic"][self.preprocessing_["features_used"] == 0].tolist()
         with reporting(self.verbose):
-            new = conform(omics, self._scalers, rescale, unused)
+            new = align_to_training(omics, self._scalers, rescale, unused)
             probabilities, unfamiliar = self._assign(new)
         frame = self._frame(new.cohort, probabilities)
         frame["outlier"] = outlier = (new.extreme | unfamiliar)[new.cohort.input_order]

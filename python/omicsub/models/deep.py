@@ -17,9 +17,9 @@ from omicsub.integration.partitions import align_restarts, average, one_hot
 from omicsub.integration.projection import Projection, Views, training_views
 from omicsub.integration.projection_fitting import plain_projection, weighted_projection
 from omicsub.integration.select_k import choose
-from omicsub.integration.stability import Start
+from omicsub.integration.stability import SpectralInit
 from omicsub.models.base import SubtypeEstimator
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import choose_device, training_on
 from omicsub.parallel import blocks
 from omicsub.preprocessing.new_patients import NewPatients
@@ -65,8 +65,10 @@ class DeepEstimator(SubtypeEstimator):
         self.verbose = verbose
 
     @abstractmethod
-    def _train(self, views: Views, start: Start, dice: Dice, firm: bool) -> tuple[Trained, pd.DataFrame]:
-        """Train every restart. With `firm`, hold them to the start, as the usual training left a subtype empty."""
+    def _train(
+        self, views: Views, init: SpectralInit, rng: TorchRandom, force_guide: bool
+    ) -> tuple[Trained, pd.DataFrame]:
+        """Train every restart. `force_guide` holds them to `init`, as the usual training left a subtype empty."""
 
     @abstractmethod
     def _restore_trained(self, state: dict[str, Any]) -> Trained: ...
@@ -105,17 +107,19 @@ class DeepEstimator(SubtypeEstimator):
             weighted = replace(weighted_projection([x.copy() for x in omics], cohort.present())[1], features=[])
             self._projection, views = plain_projection(omics, cohort.present())
         training, selection = training_views(views), choose(training_views(weighted), ks)
-        self.k_evidence_, start = selection.evidence, selection.start
-        k, device = start.memberships.shape[1], choose_device(self.device)
-        for firm in (False, True):
+        self.k_evidence_, init = selection.evidence, selection.init
+        k, device = init.memberships.shape[1], choose_device(self.device)
+        for force_guide in (False, True):
             with training_on(device):
-                self._trained, self.history_ = self._train(training, start, Dice(self._seed(), device), firm)
+                self._trained, self.history_ = self._train(
+                    training, init, TorchRandom(self._seed(), device), force_guide
+                )
             memberships, latent = self._infer(views)
             self._orders = align_restarts(memberships)
             probabilities = average(memberships, self._orders)
             if len(set(probabilities.argmax(axis=1))) == k:
                 break
-            start = replace(start, memberships=one_hot(start.labels, k))
+            init = replace(init, memberships=one_hot(init.labels, k))
         return probabilities, np.hstack(list(latent)) / len(latent) ** 0.5, views.weights
 
     def _infer(self, views: Views) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from omicsub.cohort.alignment import Cohort
-from omicsub.cohort.dropped import Audit
+from omicsub.cohort.dropped import DropLog
 from omicsub.cohort.omic import Omic
 from omicsub.errors import InputError, listing, warn
 from omicsub.parallel import blocks
@@ -25,8 +25,8 @@ def screen(cohort: Cohort, recipe: Recipe, declared: dict[str, str]) -> None:
             omic.make_dense()  # nothing but mutation calls has its zeros left once it is transformed
         _check_usable(omic)
         if not sparse.issparse(omic.values):
-            _drop_incomplete_features(omic, recipe, cohort.audit)
-            _drop_failed_assays(omic, kind, cohort.audit)
+            _drop_incomplete_features(omic, recipe, cohort.dropped)
+            _drop_failed_assays(omic, kind, cohort.dropped)
     cohort.drop_patients_without_data("none of their assays has usable values")
     if recipe.most_missing_per_patient < 1:
         _drop_incomplete_patients(cohort, recipe.most_missing_per_patient)
@@ -47,17 +47,17 @@ def _check_usable(omic: Omic) -> None:
         raise InputError(f"Omic {omic.name!r} is constant: no feature differs between patients.")
 
 
-def _drop_incomplete_features(omic: Omic, recipe: Recipe, audit: Audit) -> None:
+def _drop_incomplete_features(omic: Omic, recipe: Recipe, dropped: DropLog) -> None:
     missing = sum(np.isnan(omic.values[rows]).sum(axis=0) for rows in blocks(*omic.values.shape))
     incomplete = np.asarray(missing / len(omic.values) > recipe.most_missing_per_feature)
     share = f"{recipe.most_missing_per_feature:.0%}"
     if incomplete.all():
         raise InputError(f"Every feature of omic {omic.name!r} is missing in more than {share} of its patients.")
-    audit.features(omic.name, omic.features[incomplete], f"missing in more than {share} of patients")
+    dropped.features(omic.name, omic.features[incomplete], f"missing in more than {share} of patients")
     omic.keep_features(~incomplete)
 
 
-def _drop_failed_assays(omic: Omic, kind: str | None, audit: Audit) -> None:
+def _drop_failed_assays(omic: Omic, kind: str | None, dropped: DropLog) -> None:
     """One value throughout is a sample without mutations or copy changes; in any other omic, a failed assay."""
     failed = ~varies(omic.values.T)
     if (
@@ -65,7 +65,7 @@ def _drop_failed_assays(omic: Omic, kind: str | None, audit: Audit) -> None:
         and len(omic.features) >= FEWEST_TO_TELL_FAILURE
         and (kind or detect_kind(omic.values)) not in DISCRETE
     ):
-        audit.samples(omic.name, omic.typed[failed], "the same value for every feature")
+        dropped.samples(omic.name, omic.typed[failed], "the same value for every feature")
         warn(f"In omic {omic.name!r}, {listing(omic.typed[failed])} has one value throughout, and is taken to lack it.")
         omic.keep_patients(~failed)
         _check_usable(omic)

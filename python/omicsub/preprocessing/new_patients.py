@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from omicsub.cohort.alignment import Cohort, align
-from omicsub.cohort.dropped import Audit
+from omicsub.cohort.dropped import DropLog
 from omicsub.cohort.omic import Omic, choose_features
 from omicsub.cohort.sparse import Values
 from omicsub.errors import InputError, listing, warn
@@ -31,7 +31,7 @@ class NewPatients:
     overlap: dict[str, float]  # the share of the model's features that each given omic has
 
 
-def conform(omics: Any, scalers: list[Scaler], rescale: bool, unused: list[str]) -> NewPatients:
+def align_to_training(omics: Any, scalers: list[Scaler], rescale: bool, unused: list[str]) -> NewPatients:
     """`unused` names the omics that the fit was given but could not use."""
     known = {scaler.omic: scaler for scaler in scalers}
     tables = {name: table for name, table in as_tables(omics).items() if name not in unused}
@@ -63,7 +63,7 @@ def _match_features(omic: Omic, scaler: Scaler) -> np.ndarray:
     places = scaler.places(omic.features)
     known = np.flatnonzero(places >= 0)
     if np.bincount(places[known]).max(initial=0) > 1:
-        chosen = choose_features(omic.name, omic.features, omic.values, np.arange(len(omic.patients)), Audit())
+        chosen = choose_features(omic.name, omic.features, omic.values, np.arange(len(omic.patients)), DropLog())
         known = np.intersect1d(known, chosen)
     source[places[known]] = known
     found = source >= 0

@@ -30,7 +30,7 @@ def preprocess(
     scalers, rows = [], []
     for omic in track(cohort.omics, "Preprocessing omics"):
         kind = kind_of(omic.name, omic.values, declared)
-        scaler = fit_scaler(omic, kind, recipe, batches[omic.patients].to_numpy(), cohort.audit)
+        scaler = fit_scaler(omic, kind, recipe, batches[omic.patients].to_numpy(), cohort.dropped)
         scalers += [scaler] if scaler else []
         steps = describe(scaler, recipe) if scaler else "left out: no feature passed the filters"
         rows.append((omic.name, kind, len(omic.patients), widths[omic.name], len(omic.features), steps))

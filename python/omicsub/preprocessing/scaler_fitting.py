@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from omicsub.cohort.dropped import Audit
+from omicsub.cohort.dropped import DropLog
 from omicsub.cohort.omic import Omic
 from omicsub.cohort.sparse import CentredSparse
 from omicsub.parallel import blocks, in_parallel
@@ -18,7 +18,7 @@ from omicsub.preprocessing.transforms import column_moments, depth_reference, tr
 CLIP = 3.0
 
 
-def fit_scaler(omic: Omic, kind: str, recipe: Recipe, batches: np.ndarray, audit: Audit) -> Scaler | None:
+def fit_scaler(omic: Omic, kind: str, recipe: Recipe, batches: np.ndarray, dropped: DropLog) -> Scaler | None:
     step = "none" if kind == "mutation" and not recipe.by_kind else TRANSFORMS.get(kind, "none")
     reference = np.empty(0, np.float32)
     if sparse.issparse(omic.values):
@@ -26,7 +26,7 @@ def fit_scaler(omic: Omic, kind: str, recipe: Recipe, batches: np.ndarray, audit
         centres, spread = omic.values.centres, np.sqrt(omic.values.sums_of_squares(0) / len(omic.values))
     else:
         differs = varies(omic.values)
-        audit.features(omic.name, omic.features[~differs], "constant")
+        dropped.features(omic.name, omic.features[~differs], "constant")
         omic.keep_features(differs)
         reference = depth_reference(omic.values) if kind == "counts" and recipe.by_kind else reference
         transform(omic.values, step, reference, recipe.zero_fill)
@@ -35,7 +35,7 @@ def fit_scaler(omic: Omic, kind: str, recipe: Recipe, batches: np.ndarray, audit
         if recipe.impute_first:
             spread *= np.sqrt(count / len(omic.values))
 
-    keep = _informative(omic, spread, centres, recipe, audit)
+    keep = _informative(omic, spread, centres, recipe, dropped)
     omic.keep_features(keep)
     if not keep.any():
         return None
@@ -86,14 +86,14 @@ def _centre(values: np.ndarray, batches: np.ndarray, kind: str) -> np.ndarray:
     return np.stack(centres)
 
 
-def _informative(omic: Omic, spread: np.ndarray, centres: np.ndarray, recipe: Recipe, audit: Audit) -> np.ndarray:
+def _informative(omic: Omic, spread: np.ndarray, centres: np.ndarray, recipe: Recipe, dropped: DropLog) -> np.ndarray:
     flat = spread <= 1e-6 * np.abs(centres).max(axis=0)
-    audit.features(omic.name, omic.features[flat], "constant")
+    dropped.features(omic.name, omic.features[flat], "constant")
     faint = ~flat & (spread < recipe.least_variance**0.5)
-    audit.features(omic.name, omic.features[faint], f"variance below {recipe.least_variance}")
+    dropped.features(omic.name, omic.features[faint], f"variance below {recipe.least_variance}")
     keep = ~flat & ~faint
     if recipe.most_features:
         surplus = keep & (np.argsort(np.argsort(-spread, kind="stable")) >= recipe.most_features)
-        audit.features(omic.name, omic.features[surplus], f"not among the {recipe.most_features} most variable")
+        dropped.features(omic.name, omic.features[surplus], f"not among the {recipe.most_features} most variable")
         keep &= ~surplus
     return np.asarray(keep)

@@ -16,7 +16,7 @@ from omicsub.errors import InputError, require_whole
 from omicsub.evidence.association import clinical_association
 from omicsub.evidence.features.markers import omic_markers
 from omicsub.evidence.features.measurements import Measured, measure
-from omicsub.evidence.subjects import Subjects, followed
+from omicsub.evidence.subjects import Subjects, with_survival
 from omicsub.evidence.survival.kaplan_meier import survival_summary
 from omicsub.evidence.survival.logrank import survival_test
 from omicsub.io.formats.gmt import as_gene_sets
@@ -29,7 +29,7 @@ MARKERS_KEPT = 1000
 
 
 @dataclass
-class Study:
+class ReportContext:
     """Asking for what the inputs can't support raises an InputError, whose message the report gives as the reason."""
 
     record: Record
@@ -61,7 +61,7 @@ class Study:
         event: str | None = None,
         time_unit: str | None = None,
         seed: int = 0,
-    ) -> Study:
+    ) -> ReportContext:
         """A mistyped column or path is an error here, and not a section that goes missing."""
         record = Record.of(subtypes)
         Subjects.of(record.assignments)
@@ -117,7 +117,7 @@ class Study:
 
     @cached_property
     def survival(self) -> pd.DataFrame:
-        return followed(self.labels, self.clinical, **self.endpoint)[1]
+        return with_survival(self.labels, self.clinical, **self.endpoint)[1]
 
     @cached_property
     def _per_year(self) -> float:

@@ -1,4 +1,4 @@
-"""The tidy tables behind the figures of the patients' arrangement, for Python's figures and R's alike."""
+"""The canonical_omic tables behind the figures of the patients' arrangement, for Python's figures and R's alike."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from omicsub.cohort.alignment import align
 from omicsub.cohort.sample_ids import patient_keys
 from omicsub.errors import InputError
 from omicsub.integration.graph import joint_points
-from omicsub.integration.pca import principal_axes
+from omicsub.integration.pca import pca
 from omicsub.integration.projection_fitting import weighted_projection
 from omicsub.io.inputs import as_tables
 from omicsub.models.record import Record
@@ -56,8 +56,8 @@ def embedding_table(subtypes: Any, omics: Any = None) -> pd.DataFrame:
 
 def project(record: Record, space: pd.DataFrame) -> pd.DataFrame:
     centred = (space - space.mean()).to_numpy(np.float32)
-    left, energy = principal_axes(centred, 2)
-    scores = np.pad(left * np.sqrt(energy), ((0, 0), (0, 2 - len(energy))))
+    left, eigenvalues = pca(centred, 2)
+    scores = np.pad(left * np.sqrt(eigenvalues), ((0, 0), (0, 2 - len(eigenvalues))))
     table = ordered(record).loc[space.index, ["sample", "subtype"]].assign(pc1=scores[:, 0], pc2=scores[:, 1])
     rows = np.arange(0, len(table), -(-len(table) // MOST_IN_SILHOUETTE))
     silhouette, codes = np.full(len(table), np.nan), pd.factorize(table["subtype"])[0][rows]

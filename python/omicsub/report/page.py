@@ -15,11 +15,11 @@ from omicsub.io.write import write_csv
 from omicsub.progress import reporting, track
 from omicsub.report import prose
 from omicsub.report.blocks import Block, render
-from omicsub.report.context import Study
+from omicsub.report.context import ReportContext
 from omicsub.report.sections import clinical, comparison, features, fit
 from omicsub.results_folder import ResultsFolder
 
-SECTIONS: dict[str, Callable[[Study], Iterator[Block]]] = {
+SECTIONS: dict[str, Callable[[ReportContext], Iterator[Block]]] = {
     "What happened to the data": fit.data,
     "The number of subtypes": fit.number_of_subtypes,
     "Consensus": fit.consensus,
@@ -79,7 +79,7 @@ def subtype_report(
     """
     page = Path(path).expanduser()
     refuse_existing([page], overwrite)
-    study = Study.of(
+    context = ReportContext.of(
         subtypes,
         omics,
         clinical,
@@ -95,20 +95,20 @@ def subtype_report(
     )
     inputs = [given for given in (subtypes, clinical, gene_sets) if isinstance(given, str | Path)]
     with ResultsFolder(page.with_name(f"{page.stem}_files"), overwrite, inputs).writing("report") as scratch:
-        html = render_report(study, scratch)
+        html = render_report(context, scratch)
     write_file(page, html.encode(), overwrite)
     return page
 
 
-def render_report(study: Study, assets: Path) -> str:
+def render_report(context: ReportContext, assets: Path) -> str:
     """Write the tables and figures into `assets`, and return the page."""
     (assets / "figures").mkdir(parents=True, exist_ok=True)
-    write_csv(study.record.assignments.rename_axis(index="sample"), assets / "subtypes.csv")
+    write_csv(context.record.assignments.rename_axis(index="sample"), assets / "subtypes.csv")
     with reporting(), matplotlib.rc_context({"text.usetex": False, "pdf.fonttype": 42}):
-        sections = [_section(title, study, assets) for title in track(list(SECTIONS), "Writing the report")]
+        sections = [_section(title, context, assets) for title in track(list(SECTIONS), "Writing the report")]
     with collecting():
-        answer, portraits = prose.answer(study), prose.portraits(study)
-    methods = prose.methods(study)
+        answer, portraits = prose.answer(context), prose.portraits(context)
+    methods = prose.methods(context)
     environment = jinja2.Environment(loader=jinja2.PackageLoader("omicsub.report", "."), autoescape=True)
     return environment.get_template("report.html").render(
         answer=answer,
@@ -117,16 +117,16 @@ def render_report(study: Study, assets: Path) -> str:
         methods=methods,
         citations=prose.citations(methods),
         versions=prose.versions(),
-        seed=study.seed,
-        call=study.record.call,
+        seed=context.seed,
+        call=context.record.call,
     )
 
 
-def _section(title: str, study: Study, assets: Path) -> dict[str, Any]:
+def _section(title: str, context: ReportContext, assets: Path) -> dict[str, Any]:
     blocks, omitted = [], None
     with collecting() as caught:
         try:
-            for block in SECTIONS[title](study):
+            for block in SECTIONS[title](context):
                 blocks.append(render(block, assets))
         except InputError as reason:
             omitted = str(reason)

@@ -10,7 +10,7 @@ from omicsub import __version__
 from omicsub.errors import InputError
 from omicsub.evidence.adjustment import significant
 from omicsub.figures.style import p_text
-from omicsub.report.context import Study
+from omicsub.report.context import ReportContext
 
 NAMES = {"smmsn": "SMMSN", "wgme": "Subtype-WGME", "snf": "SNF", "nemo": "NEMO"}
 CITATIONS = {
@@ -29,17 +29,17 @@ def _and(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
-def answer(study: Study) -> list[str]:
-    fit, sizes = study.record.overview().iloc[0], study.record.sizes()
+def answer(context: ReportContext) -> list[str]:
+    fit, sizes = context.record.overview().iloc[0], context.record.sizes()
     counts = _and([f"{n:,}" for n in sizes["n"]])
-    lines = [f"The {len(study.subtypes):,} patients are divided into {len(sizes)} subtypes, of {counts} patients."]
+    lines = [f"The {len(context.subtypes):,} patients are divided into {len(sizes)} subtypes, of {counts} patients."]
     if not fit.get("has_structure", True):
         lines.insert(
             0, "No structure was found: the patients look like one population, so these subtypes are arbitrary cuts."
         )
     if "stability" in fit:
         grade = "stable" if fit["stability"] >= 0.8 else "moderately stable" if fit["stability"] >= 0.6 else "unstable"
-        sure = (study.record.assignments["confidence"] >= SURE).mean()
+        sure = (context.record.assignments["confidence"] >= SURE).mean()
         lines.append(
             f"The grouping is {grade}: it agrees at {fit['stability']:.2f} (1 is perfect) with groupings of resampled "
             f"patients, and {sure:.0%} of the patients are placed with a confidence of at least {SURE}."
@@ -47,42 +47,42 @@ def answer(study: Study) -> list[str]:
     else:
         lines.append("The stability of these labels was not measured.")
     try:
-        lines.append(_survival(study))
+        lines.append(_survival(context))
     except InputError as reason:
         lines.append(f"Survival was not compared. {reason}")
     with suppress(InputError):
-        if tied := [str(name) for name in significant(study.associations)["variable"]]:
+        if tied := [str(name) for name in significant(context.associations)["variable"]]:
             lines.append(
                 f"The subtypes also differ in {_and(tied[:6] + ([f'{len(tied) - 6} more'] if tied[6:] else []))}."
             )
     return lines
 
 
-def _survival(study: Study) -> str:
-    test = study.survival_test.iloc[0]
+def _survival(context: ReportContext) -> str:
+    test = context.survival_test.iloc[0]
     evidence = f"permutation p = {p_text(test['p_value'])}; {test['events']:.0f} events in {test['n']:.0f} patients"
     if test["p_value"] > 0.05:
         return f"There is no clear difference in survival between the subtypes ({evidence})."
-    medians = study.survival_summary.dropna(subset="median")
+    medians = context.survival_summary.dropna(subset="median")
     if medians.empty:
         return f"Survival differs between the subtypes ({evidence})."
     worst = medians.loc[medians["median"].idxmin(), "subtype"]
     return (
         f"Survival differs between the subtypes ({evidence}). Subtype {worst} has the shortest median, "
-        f"{medians['median'].min():.1f}{' years' if study.in_years else ''}."
+        f"{medians['median'].min():.1f}{' years' if context.in_years else ''}."
     )
 
 
-def portraits(study: Study) -> list[dict[str, object]]:
+def portraits(context: ReportContext) -> list[dict[str, object]]:
     """Each subtype's colour, size and defining features."""
     rows = []
-    for subtype, size in study.subtypes.value_counts(sort=False).reindex(list(study.colours)).items():
+    for subtype, size in context.subtypes.value_counts(sort=False).reindex(list(context.colours)).items():
         words = "not examined"
         with suppress(InputError):
-            own = significant(study.markers[study.markers["subtype"] == subtype])
+            own = significant(context.markers[context.markers["subtype"] == subtype])
             named = own.groupby("omic").head(2).head(FEATURES_NAMED).to_dict("records")
             words = "; ".join(_trait(marker) for marker in named) or "no feature stands out"
-        rows.append({"subtype": subtype, "colour": study.colours[subtype], "size": size, "traits": words})
+        rows.append({"subtype": subtype, "colour": context.colours[subtype], "size": size, "traits": words})
     return rows
 
 
@@ -93,10 +93,10 @@ def _trait(marker: dict[str, object]) -> str:
     return f"{'high' if raised else 'low'} {marker['feature']} ({marker['omic']})"
 
 
-def methods(study: Study) -> str:
-    record = study.record
+def methods(context: ReportContext) -> str:
+    record = context.record
     if record.method is None:
-        return " ".join([f"The given subtypes were examined with omicsub {__version__}.", *study.methods])
+        return " ".join([f"The given subtypes were examined with omicsub {__version__}.", *context.methods])
     steps = [
         f"{row['omic']} ({row['features_used']:,} features in {row['patients']:,} patients; {row['steps']})"
         for row in record.tables["preprocessing"].to_dict("records")
@@ -108,11 +108,11 @@ def methods(study: Study) -> str:
     )
     number = "chosen from the omics" if record.params["n_clusters"] is None else "set beforehand"
     opening = (
-        f"{len(study.subtypes):,} patients were clustered with {NAMES[record.method]}{settings} in omicsub "
-        f"{__version__}, from {_and(steps)}. The number of subtypes, {len(study.colours)}, was {number}. No clinical "
+        f"{len(context.subtypes):,} patients were clustered with {NAMES[record.method]}{settings} in omicsub "
+        f"{__version__}, from {_and(steps)}. The number of subtypes, {len(context.colours)}, was {number}. No clinical "
         "outcome or label was used in clustering."
     )
-    return " ".join([opening, *study.methods])
+    return " ".join([opening, *context.methods])
 
 
 def citations(methods_text: str) -> list[str]:

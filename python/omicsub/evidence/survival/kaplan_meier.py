@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from omicsub.clinical.survival import per_year
-from omicsub.evidence.subjects import followed
+from omicsub.evidence.subjects import with_survival
 
 Z_95 = float(ndtri(0.975))
 
@@ -55,7 +55,7 @@ def survival_curves(subtypes: Any, clinical: Any, *, time: str | None = None, ev
     DataFrame
         `subtype`, `time`, `n_risk`, `n_event`, `n_censor`, and `survival` with its 95% interval.
     """
-    subjects, survival = followed(subtypes, clinical, time, event)
+    subjects, survival = with_survival(subtypes, clinical, time, event)
     return subjects.report(curves(subjects.labels, survival))
 
 
@@ -92,7 +92,7 @@ def survival_summary(
         `subtype`, `n`, `events`, `median` (in the unit of the input), and `survival_1y` and so on, each with its 95%
         interval. A figure that follow-up does not reach is missing.
     """
-    subjects, survival = followed(subtypes, clinical, time, event)
+    subjects, survival = with_survival(subtypes, clinical, time, event)
     year = per_year(survival, time_unit)
     rows = []
     for subtype, table in curves(subjects.labels, survival).groupby("subtype", sort=False):

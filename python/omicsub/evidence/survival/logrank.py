@@ -10,7 +10,7 @@ import pandas as pd
 
 from omicsub.errors import require_whole
 from omicsub.evidence.adjustment import holm
-from omicsub.evidence.subjects import followed
+from omicsub.evidence.subjects import with_survival
 from omicsub.evidence.survival.permutations import log_rank
 from omicsub.progress import reporting
 
@@ -59,7 +59,7 @@ def survival_test(
         `p_lower` to `p_upper`, the chi-square `p_chisq`, and `permutations`. ``attrs["left_out"]`` maps each
         patient who was left out to the reason.
     """
-    subjects, survival = followed(subtypes, clinical, time, event)
+    subjects, survival = with_survival(subtypes, clinical, time, event)
     return subjects.report(pd.DataFrame([compare_groups(survival, subjects.codes, max_permutations, seed)]))
 
 
@@ -84,7 +84,7 @@ def pairwise_survival(
     DataFrame
         `subtype`, `other`, the columns of `survival_test`, and `p_adjusted` by Holm's method.
     """
-    subjects, survival = followed(subtypes, clinical, time, event)
+    subjects, survival = with_survival(subtypes, clinical, time, event)
     rows = []
     for subtype, other in combinations(subjects.subtypes, 2):
         pair = subjects.labels.isin([subtype, other]).to_numpy()

@@ -24,7 +24,7 @@ from omicsub.preprocessing.recipes import BASELINE, Recipe
 VOTERS = 10
 
 
-class GraphEstimator(SubtypeEstimator):
+class BaselineEstimator(SubtypeEstimator):
     """The base of `SNF` and `NEMO`."""
 
     def __init__(

@@ -11,8 +11,8 @@ from scipy import linalg
 from omicsub.cohort.alignment import align
 from omicsub.integration.candidate_ks import candidate_ks, check_distinct
 from omicsub.integration.partitions import by_size
-from omicsub.integration.pca import principal_axes, spread_rows
-from omicsub.integration.spectral import cut
+from omicsub.integration.pca import pad_rows, pca
+from omicsub.integration.spectral import kmeans_labels
 from omicsub.io.inputs import as_tables
 from omicsub.preprocessing.pipeline import preprocess
 from omicsub.preprocessing.recipes import BASELINE
@@ -40,7 +40,9 @@ def mcca_subtypes(omics: Any, k: int) -> pd.Series:
     ks = candidate_ks(k, len(cohort.names))
     preprocess(cohort, BASELINE)
     [k], present = check_distinct(ks, cohort), cohort.present()
-    axes = [principal_axes(omic.values, LARGEST_RANK) for omic in cohort.omics]
-    scores = [spread_rows(left * np.sqrt(energy), rows) for (left, energy), rows in zip(axes, present.T, strict=True)]
-    labels = cut(np.sum(canonical_variates(scores, k), axis=0) / present.sum(axis=1, keepdims=True), k)
+    axes = [pca(omic.values, LARGEST_RANK) for omic in cohort.omics]
+    scores = [
+        pad_rows(left * np.sqrt(eigenvalues), rows) for (left, eigenvalues), rows in zip(axes, present.T, strict=True)
+    ]
+    labels = kmeans_labels(np.sum(canonical_variates(scores, k), axis=0) / present.sum(axis=1, keepdims=True), k)
     return pd.Series(np.argsort(by_size(labels, k))[labels[cohort.input_order]] + 1, cohort.names.tolist())

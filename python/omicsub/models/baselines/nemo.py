@@ -6,7 +6,7 @@ import numpy as np
 
 from omicsub.cohort.alignment import Cohort
 from omicsub.models.baselines.affinity import affinity, strongest
-from omicsub.models.baselines.base import GraphEstimator
+from omicsub.models.baselines.base import BaselineEstimator
 
 PATIENTS_PER_NEIGHBOUR = 6
 
@@ -22,7 +22,7 @@ def nemo_graph(omics: list[np.ndarray], present: np.ndarray, neighbours: list[in
     return np.asarray(graph)
 
 
-class NEMO(GraphEstimator):
+class NEMO(BaselineEstimator):
     """NEMO, as a baseline. Patients may lack omics.
 
     The preprocessing and the attributes are those of `SNF`.

@@ -8,7 +8,7 @@ from scipy import sparse
 from omicsub.cohort.alignment import Cohort
 from omicsub.errors import InputError, listing
 from omicsub.models.baselines.affinity import affinity, strongest
-from omicsub.models.baselines.base import GraphEstimator
+from omicsub.models.baselines.base import BaselineEstimator
 from omicsub.progress import track
 
 NEIGHBOURS = 20
@@ -39,7 +39,7 @@ def snf_graph(omics: list[np.ndarray], neighbours: int) -> np.ndarray:
     return _balance(np.sum(graphs, axis=0, dtype=np.float64))
 
 
-class SNF(GraphEstimator):
+class SNF(BaselineEstimator):
     """Similarity network fusion, as a baseline. Every patient needs every omic.
 
     Raw counts are logged, and each omic's 2,000 most variable features are z-scored.

@@ -10,15 +10,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 
 
 class Linear(nn.Module):
     """`copies` dense layers, from copies by rows by inputs to copies by rows by outputs."""
 
-    def __init__(self, copies: int, inputs: int, outputs: int, dice: Dice, gain: float = 1.0) -> None:
+    def __init__(self, copies: int, inputs: int, outputs: int, rng: TorchRandom, gain: float = 1.0) -> None:
         super().__init__()
-        self.weight = nn.Parameter(dice.uniform(copies, inputs, outputs).sub_(0.5).mul_(2 * gain / inputs**0.5))
+        self.weight = nn.Parameter(rng.uniform(copies, inputs, outputs).sub_(0.5).mul_(2 * gain / inputs**0.5))
         self.bias = nn.Parameter(self.weight.new_zeros(copies, 1, outputs))
 
     def forward(self, values: Tensor) -> Tensor:
@@ -32,27 +32,27 @@ class Dense(nn.Module):
         self,
         copies: int,
         widths: Sequence[int],
-        dice: Dice,
+        rng: TorchRandom,
         activation: Callable[[Tensor], Tensor] = functional.gelu,
         gain: float = 1.0,
     ) -> None:
         super().__init__()
-        self.layers = nn.ModuleList(Linear(copies, a, b, dice, gain) for a, b in pairwise(widths))
+        self.layers = nn.ModuleList(Linear(copies, a, b, rng, gain) for a, b in pairwise(widths))
         self.activation = activation
 
-    def outputs(self, values: Tensor, dice: Dice | None = None, dropout: float = 0.0) -> list[Tensor]:
+    def outputs(self, values: Tensor, rng: TorchRandom | None = None, dropout: float = 0.0) -> list[Tensor]:
         """The output of every layer."""
         outputs = []
         for depth, layer in enumerate(self.layers, 1):
             values = layer(values)
             if depth < len(self.layers):
                 values = self.activation(values)
-                values = dice.dropout(values, dropout) if dice else values
+                values = rng.dropout(values, dropout) if rng else values
             outputs.append(values)
         return outputs
 
-    def forward(self, values: Tensor, dice: Dice | None = None, dropout: float = 0.0) -> Tensor:
-        return self.outputs(values, dice, dropout)[-1]
+    def forward(self, values: Tensor, rng: TorchRandom | None = None, dropout: float = 0.0) -> Tensor:
+        return self.outputs(values, rng, dropout)[-1]
 
 
 def arrays_of(network: torch.nn.Module) -> dict[str, np.ndarray]:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 
-class Dice:
+class TorchRandom:
     """Draws on one device that leave torch's global generator alone."""
 
     def __init__(self, seed: int, device: torch.device) -> None:

@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 
 from omicsub.integration.projection import Views
-from omicsub.integration.stability import Start
+from omicsub.integration.stability import SpectralInit
 from omicsub.models.deep import DeepEstimator, Trained
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 from omicsub.models.smmsn.graph import Anchors
 from omicsub.models.smmsn.settings import PRESETS
 from omicsub.models.smmsn.trained import TrainedSMMSN
@@ -75,14 +75,16 @@ class SMMSN(DeepEstimator):
     method = "smmsn"
     _paper_recipe = SMMSN_PAPER
 
-    def _train(self, views: Views, start: Start, dice: Dice, firm: bool) -> tuple[Trained, pd.DataFrame]:
-        settings = PRESETS[self.preset].firm() if firm else PRESETS[self.preset]
-        k = start.memberships.shape[1]
+    def _train(
+        self, views: Views, init: SpectralInit, rng: TorchRandom, force_guide: bool
+    ) -> tuple[Trained, pd.DataFrame]:
+        settings = PRESETS[self.preset].force_guide() if force_guide else PRESETS[self.preset]
+        k = init.memberships.shape[1]
         widths = tuple(max(width, k) for width in settings.widths)
         settings = replace(settings, restarts=self._restarts(settings.restarts), widths=widths)
         anchors = Anchors.fit(views.points, views.present, settings.neighbours)
-        objective = build(anchors, views.weights, k, settings, dice)
-        history = train(objective, start.memberships)
+        objective = build(anchors, views.weights, k, settings, rng)
+        history = train(objective, init.memberships)
         return TrainedSMMSN(objective.network.cpu(), anchors), history
 
     def _restore_trained(self, state: dict[str, Any]) -> Trained:

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from omicsub.models.nn.layers import Dense, Linear
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 
 BALANCE = 0.5  # epsilon
 DEGREES_OF_FREEDOM = 1.0  # delta
@@ -21,17 +21,17 @@ GAIN = 6**0.5  # He's initialisation, which keeps the signal's size through the 
 
 
 class Network(nn.Module):
-    def __init__(self, restarts: int, omics: int, inputs: int, widths: Sequence[int], k: int, dice: Dice) -> None:
+    def __init__(self, restarts: int, omics: int, inputs: int, widths: Sequence[int], k: int, rng: TorchRandom) -> None:
         super().__init__()
         self.restarts, self.omics = restarts, omics
         copies = restarts * omics
-        self.encoder = Dense(copies, (inputs, *widths), dice, functional.leaky_relu, GAIN)
-        self.decoder = Dense(copies, (*widths[::-1], inputs), dice, functional.leaky_relu)
-        self.graph_layers = nn.ModuleList(Linear(copies, a, b, dice) for a, b in pairwise((inputs, *widths, k)))
-        self.graph_fusion = Linear(restarts, omics * k, k, dice)
+        self.encoder = Dense(copies, (inputs, *widths), rng, functional.leaky_relu, GAIN)
+        self.decoder = Dense(copies, (*widths[::-1], inputs), rng, functional.leaky_relu)
+        self.graph_layers = nn.ModuleList(Linear(copies, a, b, rng) for a, b in pairwise((inputs, *widths, k)))
+        self.graph_fusion = Linear(restarts, omics * k, k, rng)
         # W_fusion starts as the sum over omics, so that no subtype is out of reach from the first step.
-        self.graph_fusion.weight.data = torch.eye(k, dtype=torch.float32, device=dice.device).repeat(restarts, omics, 1)
-        self.centres = nn.Parameter(dice.normal(restarts, k, widths[-1]))
+        self.graph_fusion.weight.data = torch.eye(k, dtype=torch.float32, device=rng.device).repeat(restarts, omics, 1)
+        self.centres = nn.Parameter(rng.normal(restarts, k, widths[-1]))
 
     def encode(self, points: Tensor) -> list[Tensor]:
         """Equation 3: every layer of each omic's encoder."""

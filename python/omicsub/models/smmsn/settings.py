@@ -20,7 +20,7 @@ class Settings:
     omic_dropout: float
     cpu_bfloat16: bool
 
-    def firm(self) -> Settings:
+    def force_guide(self) -> Settings:
         return replace(self, guided_steps=200, free_steps=0, graph_weight=1.0, omic_dropout=0.0)
 
 

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from omicsub.integration.projection import Views
 from omicsub.models.nn.layers import arrays_of, load_arrays
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import CPU
 from omicsub.models.smmsn.graph import Anchors, Convolution
 from omicsub.models.smmsn.network import Network, omic_shares
@@ -57,7 +57,7 @@ class TrainedSMMSN:
         anchors = Anchors(**state["anchors"])
         restarts, k, _ = state["network"]["centres"].shape
         omics, _, inputs = anchors.points.shape
-        network = Network(restarts, omics, inputs, state["widths"], k, Dice(0, CPU))
+        network = Network(restarts, omics, inputs, state["widths"], k, TorchRandom(0, CPU))
         load_arrays(network, state["network"])
         trained = cls(network, anchors)
         _ = trained._messages  # now, so that the first new patient does not wait for them

@@ -13,7 +13,7 @@ from torch import Tensor
 
 from omicsub.models.nn.adam import Adam
 from omicsub.models.nn.history import History
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import reduced_precision
 from omicsub.models.smmsn.graph import Anchors, Convolution
 from omicsub.models.smmsn.network import Network, divergence, omic_shares, soft_assignment, target_distribution
@@ -31,11 +31,11 @@ class Objective:
     weights: Tensor
     convolution: Convolution
     settings: Settings
-    dice: Dice
+    rng: TorchRandom
 
     def _precision(self) -> AbstractContextManager[object]:
         """For the dense layers. The graphs, the fusions and the losses keep single precision."""
-        return reduced_precision(self.dice.device, self.settings.cpu_bfloat16)
+        return reduced_precision(self.rng.device, self.settings.cpu_bfloat16)
 
     def latent(self) -> Tensor:
         return self.network.fuse_latents(self.network.encode(self.points)[-1], omic_shares(self.present, self.weights))
@@ -57,7 +57,7 @@ class Objective:
         if stage != "pretraining":
             log_q = soft_assignment(latent, network.centres)
             target = guide if stage == "guided" else target_distribution(log_q.detach().exp())
-            kept = self.dice.drop_omics(self.present, network.restarts, self.settings.omic_dropout)
+            kept = self.rng.drop_omics(self.present, network.restarts, self.settings.omic_dropout)
             with self._precision():
                 outputs = network.convolve(self.points, encoded, self.convolution)
             log_g = network.fuse_graphs(outputs, omic_shares(kept, self.weights))
@@ -75,17 +75,17 @@ class Objective:
         return torch.stack([lambdas[name] * loss for name, loss in losses.items()]).sum()
 
 
-def build(anchors: Anchors, weights: np.ndarray, k: int, settings: Settings, dice: Dice) -> Objective:
+def build(anchors: Anchors, weights: np.ndarray, k: int, settings: Settings, rng: TorchRandom) -> Objective:
     omics, _, inputs = anchors.points.shape
-    network = Network(settings.restarts, omics, inputs, settings.widths, k, dice)
-    points, present, shares = (torch.tensor(a, device=dice.device) for a in (anchors.points, anchors.present, weights))
-    convolution = Convolution(anchors.own_adjacency(), settings.restarts, dice.device)
-    return Objective(network, points, present, shares, convolution, settings, dice)
+    network = Network(settings.restarts, omics, inputs, settings.widths, k, rng)
+    points, present, shares = (torch.tensor(a, device=rng.device) for a in (anchors.points, anchors.present, weights))
+    convolution = Convolution(anchors.own_adjacency(), settings.restarts, rng.device)
+    return Objective(network, points, present, shares, convolution, settings, rng)
 
 
 def train(objective: Objective, memberships: np.ndarray) -> pd.DataFrame:
     settings, network = objective.settings, objective.network
-    guide = torch.tensor(memberships, device=objective.dice.device)
+    guide = torch.tensor(memberships, device=objective.rng.device)
     optimiser = Adam(network.parameters(), settings.learning_rate)
     history = History("reconstruction", "fusion", "clustering", "graph")
     stages = ["pretraining"] * settings.pretraining_steps + ["guided"] * settings.guided_steps

@@ -10,9 +10,9 @@ import pandas as pd
 
 from omicsub.errors import require_choice
 from omicsub.integration.projection import Views
-from omicsub.integration.stability import Start
+from omicsub.integration.stability import SpectralInit
 from omicsub.models.deep import DeepEstimator, Trained
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 from omicsub.models.wgme.batches import Batches
 from omicsub.models.wgme.mixture import fit_mixture
 from omicsub.models.wgme.network import Network
@@ -73,18 +73,20 @@ class SubtypeWGME(DeepEstimator):
         require_choice("whole_encoder", self.whole_encoder, WHOLE_ENCODERS)
         return super()._recipe()
 
-    def _train(self, views: Views, start: Start, dice: Dice, firm: bool) -> tuple[Trained, pd.DataFrame]:
-        settings = PRESETS[self.preset].firm() if firm else PRESETS[self.preset]
+    def _train(
+        self, views: Views, init: SpectralInit, rng: TorchRandom, force_guide: bool
+    ) -> tuple[Trained, pd.DataFrame]:
+        settings = PRESETS[self.preset].force_guide() if force_guide else PRESETS[self.preset]
         sizes = settings.architecture
         sizes = replace(sizes, restarts=self._restarts(sizes.restarts), whole_encoder=self.whole_encoder)
-        k = start.memberships.shape[1]
+        k = init.memberships.shape[1]
         sizes = replace(sizes, latent=max(sizes.latent, k), channels=max(sizes.channels, k))
         settings = replace(settings, architecture=sizes)
         widths = [values.shape[1] for values in views.features]
-        network = Network(sizes, widths, views.scores.shape[2], dice).to(dice.device)
-        history = Trainer(network, Batches(views, network, dice.device, cache=True), start, settings, dice).train()
+        network = Network(sizes, widths, views.scores.shape[2], rng).to(rng.device)
+        history = Trainer(network, Batches(views, network, rng.device, cache=True), init, settings, rng).train()
         network.cpu().eval()
-        mixtures = [fit_mixture(latent, start.memberships, settings) for latent in embed(network, views)]
+        mixtures = [fit_mixture(latent, init.memberships, settings) for latent in embed(network, views)]
         return TrainedWGME(network, mixtures), history
 
     def _restore_trained(self, state: dict[str, Any]) -> Trained:

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from omicsub.models.nn.layers import Dense, Linear
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 from omicsub.models.wgme.image import Layout
 from omicsub.models.wgme.settings import Architecture
 
@@ -18,7 +18,7 @@ from omicsub.models.wgme.settings import Architecture
 class Noise:
     """The randomness of a training pass."""
 
-    dice: Dice
+    rng: TorchRandom
     dense_dropout: float
     mixer_dropout: float
     skip_rate: float
@@ -27,11 +27,11 @@ class Noise:
 class Mixing(nn.Module):
     """One residual half of a mixer block, on restarts by patients by tokens by channels."""
 
-    def __init__(self, sizes: Architecture, tokens: int, across_tokens: bool, dice: Dice) -> None:
+    def __init__(self, sizes: Architecture, tokens: int, across_tokens: bool, rng: TorchRandom) -> None:
         super().__init__()
         self.across_tokens = across_tokens
         width = tokens if across_tokens else sizes.channels
-        self.dense = Dense(sizes.restarts, (width, sizes.mixer_hidden, width), dice)
+        self.dense = Dense(sizes.restarts, (width, sizes.mixer_hidden, width), rng)
         self.scale = nn.Parameter(torch.ones(sizes.restarts, 1, 1, sizes.channels, dtype=torch.float32))
         self.offset = nn.Parameter(torch.zeros_like(self.scale))
 
@@ -39,8 +39,8 @@ class Mixing(nn.Module):
         scale, offset = self.scale.to(tokens.dtype), self.offset.to(tokens.dtype)
         normal = torch.addcmul(offset, functional.layer_norm(tokens, tokens.shape[-1:]), scale)
         rows = normal.mT if self.across_tokens else normal
-        dice, rate = (noise.dice, noise.mixer_dropout) if noise else (None, 0.0)
-        mixed: Tensor = self.dense(rows.flatten(1, 2), dice, rate).view(rows.shape)
+        rng, rate = (noise.rng, noise.mixer_dropout) if noise else (None, 0.0)
+        mixed: Tensor = self.dense(rows.flatten(1, 2), rng, rate).view(rows.shape)
         return mixed.mT if self.across_tokens else mixed
 
     def forward(self, tokens: Tensor, noise: Noise | None) -> Tensor:
@@ -48,19 +48,19 @@ class Mixing(nn.Module):
             return tokens + self._change(tokens, None)
         # Stochastic depth: the patients who skip this half are not computed at all.
         patients = tokens.shape[1]
-        kept = noise.dice.permutation(patients)[: max(1, round((1 - noise.skip_rate) * patients))]
+        kept = noise.rng.permutation(patients)[: max(1, round((1 - noise.skip_rate) * patients))]
         change = self._change(tokens.index_select(1, kept), noise)
         return tokens.index_add(1, kept, change.to(tokens.dtype), alpha=patients / len(kept))
 
 
 class Mixer(nn.Module):
-    def __init__(self, sizes: Architecture, layout: Layout, dice: Dice) -> None:
+    def __init__(self, sizes: Architecture, layout: Layout, rng: TorchRandom) -> None:
         super().__init__()
         self.restarts = sizes.restarts
         # All restarts read the image in one product, which is where a whole genome's time goes.
-        self.embedding = Linear(1, layout.patch, sizes.restarts * sizes.channels, dice)
+        self.embedding = Linear(1, layout.patch, sizes.restarts * sizes.channels, rng)
         halves = [True, False] * sizes.mixer_blocks
-        self.halves = nn.ModuleList(Mixing(sizes, layout.tokens, across, dice) for across in halves)
+        self.halves = nn.ModuleList(Mixing(sizes, layout.tokens, across, rng) for across in halves)
 
     def forward(self, patches: Tensor, visible: Tensor | None, noise: Noise | None) -> Tensor:
         """`visible` is restarts by patients by tokens."""

@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
 from omicsub.integration.partitions import one_hot
-from omicsub.integration.spectral import cut
+from omicsub.integration.spectral import kmeans_labels
 from omicsub.models.wgme.settings import Settings
 
 
@@ -32,16 +32,16 @@ def fit_mixture(latent: np.ndarray, memberships: np.ndarray, settings: Settings)
     latent = latent.astype(np.float64)
     k, width = memberships.shape[1], latent.shape[1]
     if not settings.guide_weight:
-        memberships = one_hot(cut(latent, k), k)
+        memberships = one_hot(kmeans_labels(latent, k), k)
     sizes = memberships.sum(axis=0, dtype=np.float64) + 1e-6
     means = memberships.T @ latent / sizes[:, None]
-    scatter = (latent.T @ latent - (means.T * sizes) @ means) / len(latent) + settings.softening * np.eye(width)
+    scatter = (latent.T @ latent - (means.T * sizes) @ means) / len(latent) + settings.reg_covar * np.eye(width)
     precision = np.linalg.inv(scatter)
     precision = (precision + precision.T) / 2
     mixture = GaussianMixture(
         k,
         covariance_type=settings.covariance,
-        reg_covar=settings.softening,
+        reg_covar=settings.reg_covar,
         max_iter=settings.mixture_steps,
         init_params="random_from_data",
         weights_init=sizes / sizes.sum(),

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from omicsub.models.nn.layers import Dense, Linear
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 from omicsub.models.wgme.image import Layout
 from omicsub.models.wgme.mixer import Mixer, Noise
 from omicsub.models.wgme.settings import Architecture
@@ -23,34 +23,34 @@ class Batch:
 
 
 class Network(nn.Module):
-    def __init__(self, sizes: Architecture, widths: list[int], inputs: int, dice: Dice) -> None:
+    def __init__(self, sizes: Architecture, widths: list[int], inputs: int, rng: TorchRandom) -> None:
         super().__init__()
         self.sizes, self.widths, self.inputs = sizes, widths, inputs
         self.layout = Layout.plan(widths, sizes.square_patches)
         restarts, omics = sizes.restarts, len(widths)
         share = -(-sizes.channels // omics) if sizes.square_patches else sizes.channels
-        self.omic_encoders = Dense(restarts * omics, (inputs, sizes.hidden, share), dice)
+        self.omic_encoders = Dense(restarts * omics, (inputs, sizes.hidden, share), rng)
         self.omic_decoders = Dense(
-            restarts * omics, (sizes.latent, max(sizes.hidden // 4, 16), sizes.hidden, inputs), dice
+            restarts * omics, (sizes.latent, max(sizes.hidden // 4, 16), sizes.hidden, inputs), rng
         )
-        self.mixer = Mixer(sizes, self.layout, dice) if sizes.whole_encoder == "mixer" else None
-        self.dense = Linear(restarts, omics * inputs, sizes.channels, dice) if sizes.whole_encoder == "dense" else None
+        self.mixer = Mixer(sizes, self.layout, rng) if sizes.whole_encoder == "mixer" else None
+        self.dense = Linear(restarts, omics * inputs, sizes.channels, rng) if sizes.whole_encoder == "dense" else None
         self.whole_decoder = None
         if sizes.whole_encoder != "none":
-            self.whole_decoder = Dense(restarts, (sizes.latent, sizes.hidden // 2, sizes.hidden, omics * inputs), dice)
-        self.fusion = Linear(restarts, omics * share, sizes.channels, dice)
-        self.whole_fusion = Linear(restarts, sizes.channels, sizes.channels, dice) if self.whole_decoder else None
+            self.whole_decoder = Dense(restarts, (sizes.latent, sizes.hidden // 2, sizes.hidden, omics * inputs), rng)
+        self.fusion = Linear(restarts, omics * share, sizes.channels, rng)
+        self.whole_fusion = Linear(restarts, sizes.channels, sizes.channels, rng) if self.whole_decoder else None
         self.normalisation = nn.BatchNorm1d(restarts * sizes.channels, dtype=torch.float32)
-        self.mean = Linear(restarts, sizes.channels, sizes.latent, dice)
-        self.log_variance = Linear(restarts, sizes.channels, sizes.latent, dice)
+        self.mean = Linear(restarts, sizes.channels, sizes.latent, rng)
+        self.log_variance = Linear(restarts, sizes.channels, sizes.latent, rng)
         self.owners: Tensor
         self.register_buffer("owners", torch.tensor(self.layout.owners()), persistent=False)
 
     def encode(self, batch: Batch, shares: Tensor, noise: Noise | None = None) -> tuple[Tensor, Tensor]:
         """The mean and log-variance of Z. `shares` (restarts by patients by omics) is 0 for an unseen omic."""
         restarts, omics = self.sizes.restarts, len(self.widths)
-        dice, rate = (noise.dice, noise.dense_dropout) if noise else (None, 0.0)
-        each = self.omic_encoders(batch.points.repeat(restarts, 1, 1), dice, rate).unflatten(0, (restarts, omics))
+        rng, rate = (noise.rng, noise.dense_dropout) if noise else (None, 0.0)
+        each = self.omic_encoders(batch.points.repeat(restarts, 1, 1), rng, rate).unflatten(0, (restarts, omics))
         fused = self.fusion((each.transpose(1, 2) * shares.unsqueeze(3)).flatten(2))
         if self.whole_fusion:
             fused = fused + self.whole_fusion(self._encode_whole(batch, shares, noise))

@@ -35,10 +35,10 @@ class Settings:
     guide_weight: float  # of the loss that ties the latent space to the fused graph
     covariance: str
     cpu_bfloat16: bool
-    softening: float  # added to the diagonal of the mixture's covariance
+    reg_covar: float  # added to the diagonal of the mixture's covariance
     mixture_steps: int = 100
 
-    def firm(self) -> Settings:
+    def force_guide(self) -> Settings:
         return replace(self, guide_weight=10.0, omic_dropout=0.0, covariance="tied", mixture_steps=1)
 
 
@@ -58,7 +58,7 @@ PRESETS = {
         guide_weight=3.0,
         covariance="tied",
         cpu_bfloat16=False,
-        softening=0.2,
+        reg_covar=0.2,
     ),
     "paper": Settings(
         Architecture(
@@ -75,6 +75,6 @@ PRESETS = {
         guide_weight=0.0,
         covariance="full",
         cpu_bfloat16=True,
-        softening=1e-3,
+        reg_covar=1e-3,
     ),
 }

@@ -10,7 +10,7 @@ import torch
 
 from omicsub.integration.projection import Views
 from omicsub.models.nn.layers import arrays_of, load_arrays
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import CPU
 from omicsub.models.wgme.batches import PIXELS_PER_PASS, Batches
 from omicsub.models.wgme.mixture import Mixture
@@ -50,6 +50,6 @@ class TrainedWGME:
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> TrainedWGME:
-        network = Network(Architecture(**state["architecture"]), state["widths"], state["inputs"], Dice(0, CPU))
+        network = Network(Architecture(**state["architecture"]), state["widths"], state["inputs"], TorchRandom(0, CPU))
         load_arrays(network, state["network"])
         return cls(network.eval(), [Mixture(**mixture) for mixture in state["mixtures"]])

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from omicsub.integration.stability import Start
+from omicsub.integration.stability import SpectralInit
 from omicsub.models.nn.adam import Adam
 from omicsub.models.nn.history import History
 from omicsub.models.nn.layers import Dense
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import reduced_precision
 from omicsub.models.wgme.batches import Batches
 from omicsub.models.wgme.mixer import Noise
@@ -47,25 +47,27 @@ def has_levelled_off(window_means: list[float]) -> bool:
 
 
 class Trainer:
-    def __init__(self, network: Network, batches: Batches, start: Start, settings: Settings, dice: Dice) -> None:
-        self.network, self.batches, self.settings, self.dice = network, batches, settings, dice
+    def __init__(
+        self, network: Network, batches: Batches, init: SpectralInit, settings: Settings, rng: TorchRandom
+    ) -> None:
+        self.network, self.batches, self.settings, self.rng = network, batches, settings, rng
         sizes = settings.architecture
-        self.discriminator = Dense(sizes.restarts, (sizes.latent, *settings.discriminator, 1), dice)
+        self.discriminator = Dense(sizes.restarts, (sizes.latent, *settings.discriminator, 1), rng)
         self.discriminator_optimiser = Adam(self.discriminator.parameters(), settings.learning_rate)
-        self.noise = Noise(dice, settings.dense_dropout, settings.mixer_dropout, settings.skip_rate)
-        self.guide = torch.tensor(start.points, dtype=torch.float32, device=dice.device)
+        self.noise = Noise(rng, settings.dense_dropout, settings.mixer_dropout, settings.skip_rate)
+        self.guide = torch.tensor(init.points, dtype=torch.float32, device=rng.device)
 
     def losses(self) -> dict[str, Tensor]:
         """Encode one batch, once; update the discriminator on it; and return the autoencoder's losses."""
-        settings, dice, weights = self.settings, self.dice, self.batches.weights
-        rows = dice.permutation(len(self.batches))[: settings.batch_size].sort().values
+        settings, rng, weights = self.settings, self.rng, self.batches.weights
+        rows = rng.permutation(len(self.batches))[: settings.batch_size].sort().values
         batch = self.batches.take(rows)
-        seen = dice.drop_omics(batch.present, settings.architecture.restarts, settings.omic_dropout)
-        with reduced_precision(dice.device, settings.cpu_bfloat16):
+        seen = rng.drop_omics(batch.present, settings.architecture.restarts, settings.omic_dropout)
+        with reduced_precision(rng.device, settings.cpu_bfloat16):
             mean, log_variance = self.network.encode(batch, omic_multipliers(seen, weights), self.noise)
-        latent = mean + (log_variance / 2).exp() * dice.normal(*mean.shape)
+        latent = mean + (log_variance / 2).exp() * rng.normal(*mean.shape)
         for _ in range(DISCRIMINATOR_UPDATES):
-            logits = self.discriminator(torch.cat([dice.normal(*mean.shape), latent.detach()], dim=1))
+            logits = self.discriminator(torch.cat([rng.normal(*mean.shape), latent.detach()], dim=1))
             self.discriminator_optimiser.descend(discriminator_loss(*logits.chunk(2, dim=1)))
         losses = self.network.reconstruction_losses(latent, batch, weights)
         losses["adversarial"] = adversarial_loss(self.discriminator(latent))

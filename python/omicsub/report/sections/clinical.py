@@ -16,7 +16,7 @@ from omicsub.evidence.survival.logrank import pairwise_survival
 from omicsub.evidence.survival.treatment import treatment_response
 from omicsub.figures.style import p_text
 from omicsub.report.blocks import Block, Picture, Sheet
-from omicsub.report.context import Study
+from omicsub.report.context import ReportContext
 
 MOST_FOR_PAIRS = 10
 MOST_LEVELS_SHOWN = 8
@@ -26,33 +26,35 @@ USUAL_COVARIATES = (
 )
 
 
-def survival(study: Study) -> Iterator[Block]:
-    test, shown, summary = study.survival_test, study.shown_survival, study.survival_summary
-    curves = survival_curves(study.subtypes[shown.index], shown)
-    figure = figures.plot_survival(curves, test["p_value"].item(), time_label=study.time_label, colours=study.colours)
+def survival(context: ReportContext) -> Iterator[Block]:
+    test, shown, summary = context.survival_test, context.shown_survival, context.survival_summary
+    curves = survival_curves(context.subtypes[shown.index], shown)
+    figure = figures.plot_survival(
+        curves, test["p_value"].item(), time_label=context.time_label, colours=context.colours
+    )
     yield Picture("survival", figure, "Kaplan-Meier curves; a tick marks a patient's last follow-up.")
     yield Sheet("survival_curves", curves, None)
     yield Sheet("survival_test", test, "The log-rank test. Report the permutation p-value, not the chi-square one.")
-    caption = "Median survival in years, and the share alive at 1, 3 and 5." if study.in_years else "Median survival."
+    caption = "Median survival in years, and the share alive at 1, 3 and 5." if context.in_years else "Median survival."
     columns = [name for name in summary if not name.endswith(("y_lower", "y_upper"))]
     yield Sheet("survival_summary", summary, caption, columns)
     if 2 < len(summary) <= MOST_FOR_PAIRS:
-        pairs = pairwise_survival(study.labels, study.clinical, seed=study.seed, **study.endpoint)
+        pairs = pairwise_survival(context.labels, context.clinical, seed=context.seed, **context.endpoint)
         columns = ["subtype", "other", "n", "events", "p_value", "p_adjusted"]
         yield Sheet("pairwise_survival", pairs, "Each pair of subtypes, adjusted by Holm's method.", columns)
-    study.methods.append(
+    context.methods.append(
         f"Survival was compared by the log-rank test, with a p-value from {test['permutations'].item():,} "
         "permutations conditional on follow-up (Heinze et al. 2003)."
     )
 
 
-def hazards(study: Study) -> Iterator[Block]:
-    covariates = study.covariates
+def hazards(context: ReportContext) -> Iterator[Block]:
+    covariates = context.covariates
     if covariates is None:
-        found = (find_column(study.clinical, names) for names in USUAL_COVARIATES)
-        rows = study.clinical[study.clinical.index.isin(study.survival.index)]
+        found = (find_column(context.clinical, names) for names in USUAL_COVARIATES)
+        rows = context.clinical[context.clinical.index.isin(context.survival.index)]
         covariates = [name for name in found if name and tidy_column(rows[name]).notna().mean() >= 0.8]
-    ratios = hazard_ratios(study.labels, study.clinical, covariates, **study.endpoint)
+    ratios = hazard_ratios(context.labels, context.clinical, covariates, **context.endpoint)
     model = ratios.iloc[0]
     adjusted = f"adjusted for {' and '.join(covariates)}" if covariates else "with no covariates"
     yield (
@@ -60,23 +62,27 @@ def hazards(study: Study) -> Iterator[Block]:
         f"to the concordance, for {model['concordance']:.2f} in all "
         f"(likelihood-ratio p = {p_text(model['p_subtype'])})."
     )
-    yield Picture("hazard_ratios", figures.plot_hazards(ratios, colours=study.colours), "Above 1, the risk is higher.")
+    yield Picture(
+        "hazard_ratios", figures.plot_hazards(ratios, colours=context.colours), "Above 1, the risk is higher."
+    )
     yield Sheet("hazard_ratios", ratios, None)
-    study.methods.append(f"Hazard ratios come from a Cox model, {adjusted}.")
+    context.methods.append(f"Hazard ratios come from a Cox model, {adjusted}.")
 
 
-def treatment(study: Study) -> Iterator[Block]:
-    if study.treatment is None:
+def treatment(context: ReportContext) -> Iterator[Block]:
+    if context.treatment is None:
         raise InputError("No column of treatment was named.")
-    table = treatment_response(study.labels, study.clinical, study.treatment, seed=study.seed, **study.endpoint)
+    table = treatment_response(
+        context.labels, context.clinical, context.treatment, seed=context.seed, **context.endpoint
+    )
     caption = "Treated against untreated. Unless treatment was randomised, a difference need not be its effect."
     yield Sheet("treatment_response", table, caption)
-    study.methods.append("The interaction of subtype and treatment was tested by a Cox likelihood-ratio test.")
+    context.methods.append("The interaction of subtype and treatment was tested by a Cox likelihood-ratio test.")
 
 
-def variable(study: Study, name: str) -> pd.Series:
+def variable(context: ReportContext, name: str) -> pd.Series:
     """A clinical column in the order of the subtypes."""
-    return tidy_column(study.clinical[name]).groupby(level=0).first().reindex(study.subtypes.index)
+    return tidy_column(context.clinical[name]).groupby(level=0).first().reindex(context.subtypes.index)
 
 
 def _describe(values: pd.Series, subtypes: pd.Series, ranked: bool) -> pd.DataFrame:
@@ -90,13 +96,13 @@ def _describe(values: pd.Series, subtypes: pd.Series, ranked: bool) -> pd.DataFr
     return cells[commonest].rename(index=lambda level: f"{level:g}" if isinstance(level, float) else level)
 
 
-def clinical(study: Study) -> Iterator[Block]:
-    tests = study.associations
+def clinical(context: ReportContext) -> Iterator[Block]:
+    tests = context.associations
     if tests["p_value"].isna().all():
         raise InputError("The clinical table has no other column that can be tested.")
     parts = []
     for test in tests.dropna(subset="p_value").to_dict("records"):
-        cells = _describe(variable(study, test["variable"]), study.subtypes, test["test"] == "Kruskal-Wallis")
+        cells = _describe(variable(context, test["variable"]), context.subtypes, test["test"] == "Kruskal-Wallis")
         part = cells.rename(columns=lambda subtype: f"subtype {subtype}").rename_axis(index="level").reset_index()
         part.insert(0, "variable", [test["variable"], *[""] * (len(part) - 1)])
         parts.append(part.assign(p_adjusted=[p_text(test["p_adjusted"]), *[""] * (len(part) - 1)]))
@@ -104,7 +110,7 @@ def clinical(study: Study) -> Iterator[Block]:
     described["p_adjusted"] = described.pop("p_adjusted")
     yield Sheet("clinical_table", described, "Patients (share of the subtype), or the median (quartiles).")
     yield Sheet("clinical_association", tests, "The tests.", ["variable", "test", "n", "p_value", "p_adjusted", "note"])
-    study.methods.append(
+    context.methods.append(
         "Clinical variables were tested by the Kruskal-Wallis, Fisher or chi-square test (by permutation where counts "
         "were small), with Benjamini and Hochberg's adjustment."
     )

@@ -12,23 +12,25 @@ from omicsub.cohort.sample_ids import patient_keys
 from omicsub.errors import InputError
 from omicsub.evidence.comparison import compare_subtypes
 from omicsub.report.blocks import Block, Picture, Sheet
-from omicsub.report.context import Study
+from omicsub.report.context import ReportContext
 from omicsub.sweeps.task import Task, run
 
 MOST_FOR_BASELINES = 3000
 
 
-def agreement(study: Study) -> Iterator[Block]:
-    labelings, known = {"this report": study.subtypes}, study.known
+def agreement(context: ReportContext) -> Iterator[Block]:
+    labelings, known = {"this report": context.subtypes}, context.known
     if isinstance(known, str):
-        known = tidy_column(study.clinical[known])
-    if study.given_omics is not None and len(study.subtypes) <= MOST_FOR_BASELINES:
-        tables = {n: t.rows(patient_keys(t.sample_names).isin(study.subtypes.index)) for n, t in study.omics.items()}
+        known = tidy_column(context.clinical[known])
+    if context.given_omics is not None and len(context.subtypes) <= MOST_FOR_BASELINES:
+        tables = {
+            n: t.rows(patient_keys(t.sample_names).isin(context.subtypes.index)) for n, t in context.omics.items()
+        }
         for method in ("snf", "nemo"):
-            outcome = run(Task("", method, study.subtypes.nunique(), 0, study.seed), tables)
+            outcome = run(Task("", method, context.subtypes.nunique(), 0, context.seed), tables)
             if outcome["samples"]:
                 labelings[method.upper()] = pd.Series(outcome["subtypes"], outcome["samples"])
-                study.methods.append(f"{method.upper()} was run with its usual settings, for comparison.")
+                context.methods.append(f"{method.upper()} was run with its usual settings, for comparison.")
             else:
                 yield f"{method.upper()} could not be run: {outcome['note']}"
     elif known is None:
@@ -36,11 +38,11 @@ def agreement(study: Study) -> Iterator[Block]:
             f"No known labels were given, and SNF and NEMO need omics of up to {MOST_FOR_BASELINES} patients."
         )
     columns = ["labeling", "n", "sizes", "p_value", "n_associated", "ari_known"]
-    clinical = study.given_clinical
-    if clinical is not None and isinstance(study.known, str):
-        clinical = clinical.drop(columns=study.known)
+    clinical = context.given_clinical
+    if clinical is not None and isinstance(context.known, str):
+        clinical = clinical.drop(columns=context.known)
     try:
-        table = compare_subtypes(labelings, clinical, known=known, seed=study.seed, **study.endpoint)
+        table = compare_subtypes(labelings, clinical, known=known, seed=context.seed, **context.endpoint)
     except InputError:  # the section on survival gives the reason
         table = compare_subtypes(labelings, known=known)
     yield Picture("agreement", figures.plot_agreement(table), "1 is the same grouping, and 0 is chance.")

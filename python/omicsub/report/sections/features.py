@@ -17,7 +17,7 @@ from omicsub.figures.features import TRACK_COLOURS
 from omicsub.figures.style import p_text
 from omicsub.preprocessing.kinds import DISCRETE
 from omicsub.report.blocks import Block, Picture, Sheet
-from omicsub.report.context import MARKERS_KEPT, Study
+from omicsub.report.context import MARKERS_KEPT, ReportContext
 from omicsub.report.sections.clinical import variable
 
 HEATMAP_ROWS = 16
@@ -34,62 +34,62 @@ def _in_turn(markers: pd.DataFrame, most: int) -> pd.DataFrame:
     return chosen.sort_values(["subtype", "auc"], ascending=[True, False])
 
 
-def _tracks(study: Study) -> pd.DataFrame | None:
+def _tracks(context: ReportContext) -> pd.DataFrame | None:
     try:
-        tested = study.associations.dropna(subset="p_value")
+        tested = context.associations.dropna(subset="p_value")
     except InputError:
         return None
-    columns = {name: variable(study, name) for name in tested["variable"]}
+    columns = {name: variable(context, name) for name in tested["variable"]}
     drawable = [n for n, v in columns.items() if v.dtype.kind in "iuf" or v.nunique() <= len(TRACK_COLOURS)]
     return pd.DataFrame({name: columns[name] for name in drawable[:MOST_TRACKS]})
 
 
-def heatmaps(study: Study) -> Iterator[Block]:
-    graded = study.markers[study.markers["test"] != "Fisher"]  # mutations have the oncoprint
-    groups = (graded if len(graded) else study.markers).groupby("omic")
-    omics = {omic: study.values(omic, _in_turn(markers, HEATMAP_ROWS)["feature"]) for omic, markers in groups}
+def heatmaps(context: ReportContext) -> Iterator[Block]:
+    graded = context.markers[context.markers["test"] != "Fisher"]  # mutations have the oncoprint
+    groups = (graded if len(graded) else context.markers).groupby("omic")
+    omics = {omic: context.values(omic, _in_turn(markers, HEATMAP_ROWS)["feature"]) for omic, markers in groups}
     if not omics:
         raise InputError("No feature differs between patients.")
-    figure = figures.plot_omics(omics, study.subtypes, _tracks(study), colours=study.colours)
+    figure = figures.plot_omics(omics, context.subtypes, _tracks(context), colours=context.colours)
     yield Picture(
         "omics", figure, "Each omic's strongest markers, under the clinical variables most tied to the subtypes."
     )
 
 
-def markers(study: Study) -> Iterator[Block]:
+def markers(context: ReportContext) -> Iterator[Block]:
     yield "If the subtypes were found in these same omics, the p-values here describe them and can't confirm them."
-    graded = study.markers[~study.markers["omic"].map(lambda omic: study.measured[omic].kind in DISCRETE)]
+    graded = context.markers[~context.markers["omic"].map(lambda omic: context.measured[omic].kind in DISCRETE)]
     if len(best := _in_turn(graded, MOST_VIOLINS)):
-        columns = {f"{f}\n{o}": study.values(o, [f])[f] for o, f in zip(best["omic"], best["feature"], strict=True)}
-        figure = figures.plot_markers(pd.DataFrame(columns), study.subtypes, colours=study.colours)
+        columns = {f"{f}\n{o}": context.values(o, [f])[f] for o, f in zip(best["omic"], best["feature"], strict=True)}
+        figure = figures.plot_markers(pd.DataFrame(columns), context.subtypes, colours=context.colours)
         yield Picture("markers", figure, "The strongest markers. Counts are shown as log2, and the bar is the median.")
-    preview = study.markers.groupby("subtype", observed=True).head(5).sort_values("subtype", kind="stable")
+    preview = context.markers.groupby("subtype", observed=True).head(5).sort_values("subtype", kind="stable")
     caption = f"Each subtype against the rest. The file has the {MARKERS_KEPT:,} strongest of each subtype and omic."
     columns_shown = ["subtype", "omic", "feature", "effect_size", "auc", "p_adjusted"]
-    yield Sheet("markers", study.markers, caption, columns_shown, preview)
-    study.methods.append(
+    yield Sheet("markers", context.markers, caption, columns_shown, preview)
+    context.methods.append(
         "Markers were ranked by Wilcoxon's test, or Fisher's for mutations, one subtype against the rest."
     )
 
 
-def mutations(study: Study) -> Iterator[Block]:
-    tested = study.markers[study.markers["test"] == "Fisher"]
+def mutations(context: ReportContext) -> Iterator[Block]:
+    tested = context.markers[context.markers["test"] == "Fisher"]
     if tested.empty:
         raise InputError("None of the omics holds mutations.")
     omic = tested["omic"].iloc[0]
     own = tested[tested["omic"] == omic]
     commonest = own.sort_values("mean_rest", ascending=False, kind="stable")
     genes = pd.concat([significant(own), commonest])["feature"].unique()[:ONCOPRINT_GENES]
-    values = study.values(omic, genes)
+    values = context.values(omic, genes)
     values = values[values.mean().sort_values(ascending=False, kind="stable").index]
     caption = f"From {omic}: the genes that differ between the subtypes, and then the most often altered."
-    yield Picture("oncoprint", figures.plot_oncoprint(values, study.subtypes, colours=study.colours), caption)
+    yield Picture("oncoprint", figures.plot_oncoprint(values, context.subtypes, colours=context.colours), caption)
 
 
-def biomarkers(study: Study) -> Iterator[Block]:
-    subjects, measured = study.measured_subjects()
-    survival = subjects.survival(subjects.clinical(study.clinical), **study.endpoint)
-    table = biomarkers_among(measured, subjects, survival, study.seed)
+def biomarkers(context: ReportContext) -> Iterator[Block]:
+    subjects, measured = context.measured_subjects()
+    survival = subjects.survival(subjects.clinical(context.clinical), **context.endpoint)
+    table = biomarkers_among(measured, subjects, survival, context.seed)
     yield (
         f"{table['biomarker'].sum()} of the {len(table)} features that best tell the subtypes apart also predict "
         f"survival in the patients who were held out, at a false discovery rate of {FDR:.0%}."
@@ -98,40 +98,40 @@ def biomarkers(study: Study) -> Iterator[Block]:
     for row, found in best.head(BIOMARKER_PANELS).iterrows():
         levels = pd.Series(table.attrs["high"][row]).map({True: "High", False: "Low"})
         title = f"{found['feature']}\n{found['omic']}, adjusted p = {p_text(found['p_adjusted'])}"
-        panels[title] = curves(levels, study.shown_survival.loc[levels.index])
+        panels[title] = curves(levels, context.shown_survival.loc[levels.index])
     if panels:
         caption = "The best candidates, significant or not, in the held-out patients split at the median."
-        yield Picture("biomarkers", figures.plot_biomarkers(panels, time_label=study.time_label), caption)
+        yield Picture("biomarkers", figures.plot_biomarkers(panels, time_label=context.time_label), caption)
     columns = ["omic", "feature", "importance", "frequency", "hazard_ratio", "p_value", "p_adjusted", "biomarker"]
     caption = "Frequency is how often a feature was among the best over repeated splits."
     yield Sheet("biomarkers", table, caption if len(best) else None, columns, best.head(15))
-    study.methods.append(
+    context.methods.append(
         "For biomarkers, a random forest (100 trees, depth 10) ranked the features in 60% of the patients, and the "
         "top 50 were split at the median and tested for survival in the other 40%."
     )
 
 
-def importance(study: Study) -> Iterator[Block]:
-    subjects, measured = study.measured_subjects()
-    features = feature_importances(subjects, measured, None, study.seed)
+def importance(context: ReportContext) -> Iterator[Block]:
+    subjects, measured = context.measured_subjects()
+    features = feature_importances(subjects, measured, None, context.seed)
     table = subjects.report(add_up(features))
     caption = "How much a random forest leans on each omic to tell the subtypes apart. Wide omics have a head start."
     yield Picture("omic_importance", figures.plot_importance(table), caption)
     yield Sheet("omic_importance", table, None)
-    table = add_up(features, known_regions(measured, study.regions))
+    table = add_up(features, known_regions(measured, context.regions))
     yield Picture("region_importance", figures.plot_importance(table), "The same, by genomic region.")
     yield Sheet("region_importance", table, None)
 
 
-def pathways(study: Study) -> Iterator[Block]:
-    if study.gene_sets is None:
+def pathways(context: ReportContext) -> Iterator[Block]:
+    if context.gene_sets is None:
         raise InputError("No gene sets were given.")
-    table = pathway_enrichment(study.labels, study.omics, study.gene_sets, kinds=study.kinds)
+    table = pathway_enrichment(context.labels, context.omics, context.gene_sets, kinds=context.kinds)
     if not len(hits := table[table["overlap"] > 0]):
         raise InputError("No gene set holds any significant marker.")
-    yield Picture("pathways", figures.plot_pathways(hits, colours=study.colours), "The gene sets richest in markers.")
+    yield Picture("pathways", figures.plot_pathways(hits, colours=context.colours), "The gene sets richest in markers.")
     columns = ["subtype", "direction", "pathway", "overlap", "size", "fold_enrichment", "p_adjusted"]
     yield Sheet(
         "pathways", table, f"Over-representation among the markers of {table['omic'][0]}.", columns, hits.head(15)
     )
-    study.methods.append("Gene sets were tested by the hypergeometric test, against the measured genes.")
+    context.methods.append("Gene sets were tested by the hypergeometric test, against the measured genes.")

@@ -12,16 +12,19 @@ from omicsub.errors import InputError
 from omicsub.integration.select_k import select_k
 from omicsub.preprocessing.recipes import had_batches
 from omicsub.report.blocks import Block, Picture, Sheet
-from omicsub.report.context import Study
+from omicsub.report.context import ReportContext
 from omicsub.report.geometry import consensus_table, project
 
 
-def data(study: Study) -> Iterator[Block]:
-    if "dropped" in study.record.tables:
-        steps, dropped = study.table("preprocessing").merge(study.table("omic_weights"), "left"), study.table("dropped")
+def data(context: ReportContext) -> Iterator[Block]:
+    if "dropped" in context.record.tables:
+        steps, dropped = (
+            context.table("preprocessing").merge(context.table("omic_weights"), "left"),
+            context.table("dropped"),
+        )
     else:
-        dropped = align(study.omics, linked=False).audit.table()
-        rows = [(o.name, o.kind, len(o.patients), len(o.features)) for o in study.measured.values()]
+        dropped = align(context.omics, linked=False).dropped.table()
+        rows = [(o.name, o.kind, len(o.patients), len(o.features)) for o in context.measured.values()]
         steps = pd.DataFrame(rows, columns=["omic", "kind", "patients", "features"])
     yield Sheet("preprocessing", steps, "Each omic, and what was done to it.")
     counts = dropped.groupby(["omic", "axis", "reason"]).size().reset_index(name="count")
@@ -30,12 +33,12 @@ def data(study: Study) -> Iterator[Block]:
         yield "No sample or feature was left out."
 
 
-def number_of_subtypes(study: Study) -> Iterator[Block]:
-    evidence, used = study.table("k_evidence"), study.subtypes.nunique()
+def number_of_subtypes(context: ReportContext) -> Iterator[Block]:
+    evidence, used = context.table("k_evidence"), context.subtypes.nunique()
     if len(evidence) == 1:
-        if had_batches(study.table("preprocessing")):
+        if had_batches(context.table("preprocessing")):
             raise InputError("The number was given by the user; select_k(), with the same batches, compares others.")
-        evidence = select_k(study.omics, kinds=study.kinds, verbose=False)
+        evidence = select_k(context.omics, kinds=context.kinds, verbose=False)
         best = evidence["k"][evidence["chosen"]].item()
         yield f"The number of subtypes was given as {used}. By the omics alone, the best supported number is {best}."
     else:
@@ -45,28 +48,28 @@ def number_of_subtypes(study: Study) -> Iterator[Block]:
     yield Sheet("choice_of_k", evidence, None)
 
 
-def consensus(study: Study) -> Iterator[Block]:
-    figure = figures.plot_consensus(consensus_table(study.record), colours=study.colours)
+def consensus(context: ReportContext) -> Iterator[Block]:
+    figure = figures.plot_consensus(consensus_table(context.record), colours=context.colours)
     yield Picture(
         "consensus", figure, "Dark squares are groups that the fit is sure of. At most 400 patients are shown."
     )
 
 
-def latent(study: Study) -> Iterator[Block]:
-    table = project(study.record, study.space)
-    if "embedding" in study.record.tables:
+def latent(context: ReportContext) -> Iterator[Block]:
+    table = project(context.record, context.space)
+    if "embedding" in context.record.tables:
         yield "This is the space that the model built to separate the subtypes, so it flatters their separation."
     else:
         yield "These labels have no latent space of their own, so this is the space of the weighted omics."
-    yield Picture("embedding", figures.plot_embedding(table, colours=study.colours), "Each point is a patient.")
+    yield Picture("embedding", figures.plot_embedding(table, colours=context.colours), "Each point is a patient.")
     caption = "A width near 1 lies well inside its subtype; one below 0 lies nearer to another."
-    yield Picture("silhouette", figures.plot_silhouette(table, colours=study.colours), caption)
-    figure = figures.plot_latent(study.space, study.subtypes[study.space.index], colours=study.colours)
+    yield Picture("silhouette", figures.plot_silhouette(table, colours=context.colours), caption)
+    figure = figures.plot_latent(context.space, context.subtypes[context.space.index], colours=context.colours)
     yield Picture("latent", figure, "The most variable dimensions, patient by patient.")
     yield Sheet("embedding", table, None)
 
 
-def training(study: Study) -> Iterator[Block]:
-    history = study.table("history")
+def training(context: ReportContext) -> Iterator[Block]:
+    history = context.table("history")
     yield Picture("losses", figures.plot_losses(history), "The losses, averaged over the restarts.")
     yield Sheet("losses", history, None)

@@ -11,7 +11,7 @@ from omicsub.integration import pca
 from omicsub.integration.projection_fitting import plain_projection
 from omicsub.models.nn.adam import Adam
 from omicsub.models.nn.layers import Dense
-from omicsub.models.nn.random import Dice
+from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import CPU
 
 
@@ -24,7 +24,7 @@ def test_a_network_in_the_row_space_equals_the_dense_one_with_mapped_weights(who
     values = centred(20, 500)
     projection, views = plain_projection([values.copy()], np.ones((20, 1), bool))
     [axes], scale, points = projection.bases, projection.component_scales[0][0], torch.tensor(views.points)
-    small, dense = (Dense(1, (width, 16, 4, 16, width), Dice(0, CPU)) for width in (19, 500))
+    small, dense = (Dense(1, (width, 16, 4, 16, width), TorchRandom(0, CPU)) for width in (19, 500))
     first, last = small.layers[0], small.layers[-1]
     weights = small.state_dict() | {
         "layers.0.weight": torch.tensor(axes * scale) @ first.weight,
@@ -43,9 +43,9 @@ def test_a_network_in_the_row_space_equals_the_dense_one_with_mapped_weights(who
 def test_principal_axes_are_the_svds(shape, largest_exact, monkeypatch):
     monkeypatch.setattr(pca, "LARGEST_EXACT", largest_exact)
     values = centred(*shape) + centred(shape[0], 3, 1) @ centred(shape[1], 3, 2).T / 2
-    left, energy = pca.principal_axes(values, 3)
+    left, eigenvalues = pca.pca(values, 3)
     expected, singular, _ = np.linalg.svd(values, full_matrices=False)
-    np.testing.assert_allclose(energy, singular[:3] ** 2, rtol=1e-4)
+    np.testing.assert_allclose(eigenvalues, singular[:3] ** 2, rtol=1e-4)
     np.testing.assert_allclose(np.abs(left.T @ expected[:, :3]), np.eye(3), atol=1e-3)
 
 
@@ -80,12 +80,12 @@ def test_our_adam_is_torchs():
 
 
 def test_dropout_keeps_the_mean_and_no_patient_loses_every_omic():
-    dice = Dice(0, CPU)
-    dropped = dice.dropout(torch.ones(100_000), 0.4)
+    rng = TorchRandom(0, CPU)
+    dropped = rng.dropout(torch.ones(100_000), 0.4)
     assert (dropped == 0).float().mean().item() == pytest.approx(0.4, abs=0.01)
     assert dropped.mean().item() == pytest.approx(1, abs=0.01)
     present = torch.tensor([[True, True, True], [False, True, False]]).repeat(200, 1)
-    kept = dice.drop_omics(present, 2, 1.0)
+    kept = rng.drop_omics(present, 2, 1.0)
     assert not (kept & ~present).any()
     assert set(kept[:, ::2].sum(dim=2).unique().tolist()) == {1, 2, 3}
     assert kept.any(dim=2).all()

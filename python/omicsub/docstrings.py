@@ -1,0 +1,57 @@
+"""Descriptions that several public functions share, substituted into their docstrings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from textwrap import dedent, indent
+from typing import TypeVar
+
+Documented = TypeVar("Documented")
+
+SHARED = {
+    "omics": """
+        omics : dict of DataFrame, MuData or path
+            One table or file per omic, patients in rows, matched by ID. Patients may lack cells or whole omics.""",
+    "subtypes": """
+        subtypes : estimator, DataFrame, Series, dict or path
+            A fit, or any labels named by sample.""",
+    "clinical": """
+        clinical : DataFrame or path
+            A table with one row per patient.""",
+    "kinds": """
+        kinds : dict or str, optional
+            Overrides the kind of some or all omics: "counts", "continuous", "beta", "mutation", "gistic", or "as_is"
+            for values that need no preprocessing.""",
+    "batch": """
+        batch : Series or dict, optional
+            Each patient's batch, by sample. Every feature is centred within each batch.""",
+    "kinds_and_batch_of_fit": """
+        kinds : dict or str, optional
+            The kind of some or all omics: "counts", "continuous", "beta", "mutation", "gistic" or "as_is". By
+            default those of the fit, or else detected.
+        batch : Series or dict, optional
+            Each patient's batch, by sample, whose shift is taken out of the values. By default those of the fit.""",
+    "seed": """
+        seed : int
+            The seed of the random draws.""",
+    "verbose": """
+        verbose : bool
+            Whether work that lasts more than a few seconds reports its progress.""",
+}
+
+
+def documented(**own: str) -> Callable[[Documented], Documented]:
+    """Replace each docstring line ``{name}`` by that text, from `own` or from `SHARED`."""
+    texts = SHARED | own
+
+    def substitute(target: Documented) -> Documented:
+        target.__doc__ = re.sub(
+            r"^( *)\{(\w+)\}$",
+            lambda line: indent(dedent(texts[line[2]]).strip("\n"), line[1]),
+            target.__doc__ or "",
+            flags=re.MULTILINE,
+        )
+        return target
+
+    return substitute
