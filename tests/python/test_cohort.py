@@ -63,7 +63,7 @@ def test_transposed_omics_are_refused_even_where_both_axes_match(acc):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda x: x.rename(index=str.upper), "'omic1' and 'omic2' have no patients in common"),
+        (lambda x: x.rename(index=lambda name: name[::-1]), "'omic1' and 'omic2' have no patients in common"),
         (lambda x: x.assign(note="ok"), "text where a number belongs: 'ok' in row 'patient01', column 'note'"),
         (lambda x: x.assign(feature2_3=-np.inf), "infinite value for patient 'patient01', feature 'feature2_3'"),
         (lambda x: x.iloc[:0], "'omic2' is empty"),

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
+from omicsub.aliases import PerPatient
 from omicsub.cohort.containers import Table
 from omicsub.cohort.dropped import DropLog
 from omicsub.cohort.omic import Omic, canonical_omic
 from omicsub.cohort.orientation import TRANSPOSE_HINT, check_orientation, shared_share
-from omicsub.cohort.sample_ids import is_unnamed, patient_keys
+from omicsub.cohort.sample_ids import match_ids, patient_keys
 from omicsub.errors import InputError, listing, warn
 
 
@@ -47,15 +47,13 @@ class Cohort:
             warn(f"Left out {(~covered).sum()} patients ({listing(self.names[~covered])}): {reason}.")
             self.names = self.names[covered]
 
-    def per_patient(self, option: str, given: Any) -> pd.Series:
+    def per_patient(self, option: str, given: PerPatient) -> pd.Series:
         """Line up one value per patient, by name, with `patients`."""
         values = pd.Series(given)
-        if is_unnamed(values.index) and not self.patients.isin(patient_keys(values.index)).all():
-            raise InputError(f"{option} must be named by patient, as the omics are, with a value for each.")
         if not self.named and len(values) != len(self.names):
             raise InputError(f"{option} has {len(values)} values for {len(self.names)} patients without names.")
-        values = values.dropna()
-        values = values.set_axis(patient_keys(values.index))
+        ours = self.names.index if self.named else pd.RangeIndex(len(self.names))
+        values = values.set_axis(match_ids(values.index, ours, option, "the omics")).dropna()
         distinct = values.groupby(level=0).nunique()
         if len(conflicts := distinct.index[distinct > 1].intersection(self.patients)):
             raise InputError(f"{option} has conflicting values for {listing(conflicts)}.")
@@ -73,6 +71,7 @@ def align(tables: dict[str, Table], *, linked: bool = True, sort_features: bool 
     """
     named = _check_naming(tables)
     check_orientation(tables, linked)
+    tables = spelt_alike(tables) if named else tables
     dropped = DropLog()
     tidied = [canonical_omic(name, tables[name], dropped, sort_features) for name in sorted(tables)]
     if linked:
@@ -80,6 +79,26 @@ def align(tables: dict[str, Table], *, linked: bool = True, sort_features: bool 
     cohort = Cohort(tidied, _display_names(tables, tidied, dropped), dropped, named)
     cohort.drop_patients_without_data("no omic has a value for them")
     return cohort
+
+
+def spelt_alike(tables: dict[str, Table]) -> dict[str, Table]:
+    """The tables with one spelling of each patient: that of the omic which R's make.names() has changed least."""
+
+    def changed(name: str) -> float:
+        return float(np.mean([key[:1] == "X" or "." in key for key in patient_keys(tables[name].sample_names)] or 0))
+
+    tables, known = dict(tables), pd.Index([], dtype=object)
+    seen: list[str] = []
+    for name in sorted(sorted(tables), key=changed):
+        table = tables[name]
+        if table.samples is None:
+            continue
+        keys = match_ids(table.samples, known, f"omic {name!r}", f"omic {listing(seen)}")
+        if not (same := keys == patient_keys(table.samples)).all():
+            samples = table.samples.astype(object).where(same, keys)
+            tables[name] = replace(table, samples=samples, aliquots=table.own_names)
+        known, seen = known.append(keys).unique(), [*seen, name]
+    return tables
 
 
 def _check_naming(tables: dict[str, Table]) -> bool:

@@ -9,8 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from omicsub.aliases import AnnotatedData
 from omicsub.cohort.sample_ids import is_unnamed
 from omicsub.errors import InputError
+
+NOTES = ("left_out", "source", "kind")  # what a reader notes in a data frame's attrs
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,16 @@ class Table:
     # What a reader has already left out: (axis, name, reason).
     left_out: list[tuple[str, str, str]] = field(default_factory=list)
     aliquots: pd.Index | None = None  # the samples' own names, where `samples` has their patients'
+    source: str = ""  # the file and its format, with any choice that the reader made
+    kind: str | None = None  # where the format settles it
 
     @property
     def sample_names(self) -> pd.Index:
         return pd.RangeIndex(self.values.shape[0]) if self.samples is None else self.samples
+
+    @property
+    def own_names(self) -> pd.Index:
+        return self.sample_names if self.aliquots is None else self.aliquots
 
     @property
     def indexable(self) -> Any:
@@ -57,14 +66,21 @@ def as_table(name: str, omic: Any) -> Table:
             raise InputError(f"Omic {name!r} has a MultiIndex: index it by the patients' names alone.")
         if _named(omic.index) is None and omic.shape[1] and omic.dtypes.iloc[0].kind == "O":
             omic = omic.set_index(omic.columns[0])  # a table read without index_col has its names in the first column
-        return Table(_numbers(name, omic), _named(omic.index), _named(omic.columns), omic.attrs.get("left_out", []))
+        notes = {note: omic.attrs[note] for note in NOTES if note in omic.attrs}
+        return Table(_numbers(name, omic), _named(omic.index), _named(omic.columns), **notes)
     if hasattr(omic, "obs_names"):
         if omic.X is None:
             raise InputError(f"Omic {name!r} has no matrix in .X.")
-        return Table(omic.X, omic.obs_names, omic.var_names)
+        return Table(omic.X, _named(obs_ids(omic)), omic.var_names)
     if (isinstance(omic, np.ndarray) or sparse.issparse(omic)) and omic.ndim == 2:
         return Table(omic if omic.dtype.kind in "biuf" else _numbers(name, pd.DataFrame(omic)), None, None)
     raise InputError(f"Omic {name!r} must be a table of patients by features or a path, not {type(omic).__name__}.")
+
+
+def obs_ids(data: AnnotatedData) -> pd.Index:
+    """An AnnData that was given no names numbers its rows, as text."""
+    positions = pd.RangeIndex(len(data.obs_names))
+    return positions if data.obs_names.equals(positions.astype(str)) else data.obs_names
 
 
 def _named(axis: pd.Index) -> pd.Index | None:

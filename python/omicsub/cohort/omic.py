@@ -12,7 +12,7 @@ from scipy import sparse
 
 from omicsub.cohort.containers import Table, dense
 from omicsub.cohort.dropped import DropLog
-from omicsub.cohort.sample_ids import FIRST_NORMAL_CODE, patient_keys, tissue_codes
+from omicsub.cohort.sample_ids import patient_keys, tumour_ranks
 from omicsub.cohort.sparse import CentredSparse
 from omicsub.errors import InputError
 from omicsub.limits import check_memory, check_shape
@@ -29,6 +29,8 @@ class Omic:
     typed: pd.Index  # the same rows, as the user named them
     features: pd.Index
     named_features: bool
+    source: str = ""  # as in Table
+    kind: str | None = None  # the format's hint, not the kind that is used
 
     def make_dense(self) -> None:
         if sparse.issparse(self.values):
@@ -61,13 +63,14 @@ def canonical_omic(name: str, table: Table, dropped: DropLog, sort_features: boo
     source, samples = table.indexable, table.sample_names
     features = pd.RangeIndex(n_features) if table.features is None else table.features
 
-    rows = _choose_samples(name, samples, samples if table.aliquots is None else table.aliquots, source, dropped)
+    rows = _choose_samples(name, samples, table.own_names, source, dropped)
     feature_names = _as_text(features)
     columns = choose_features(name, feature_names, source, rows, dropped) if sort_features else np.arange(n_features)
     stays_sparse = sparse.issparse(source) and _could_be_calls(source.data)
     values = source[rows][:, columns].astype(np.float32) if stays_sparse else _copy(name, source, rows, columns)
     named = table.features is not None
-    omic = Omic(name, values, patient_keys(samples[rows]), samples[rows], feature_names[columns], named)
+    typed = samples[rows]
+    omic = Omic(name, values, patient_keys(typed), typed, feature_names[columns], named, table.source, table.kind)
     if not stays_sparse:
         _check_values(omic, dropped)
     return omic
@@ -103,13 +106,13 @@ def _copy(name: str, source: Any, rows: np.ndarray, columns: np.ndarray) -> np.n
 
 
 def _choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: Any, dropped: DropLog) -> np.ndarray:
-    keys, codes = patient_keys(samples), tissue_codes(aliquots)
+    keys, codes = patient_keys(samples), tumour_ranks(aliquots)
     if len(blank := np.flatnonzero(samples.isna() | (keys == ""))):
         raise InputError(f"Patient number {blank[0] + 1} of omic {name!r} has no name.")
-    normal = codes >= FIRST_NORMAL_CODE
+    normal = codes < 0
     dropped.samples(name, aliquots[normal], "normal tissue or control")
     if normal.all():
-        raise InputError(f"Omic {name!r} holds only normal tissue, going by its TCGA barcodes.")
+        raise InputError(f"Omic {name!r} holds only normal tissue, going by its barcodes.")
     candidates = pd.DataFrame({"key": keys, "code": codes})[~normal]
     repeated = candidates.index[candidates["key"].duplicated(keep=False)]
     chosen, passed_over = _best_of_repeats(candidates, repeated, dense(source[repeated.to_numpy()]))
@@ -131,7 +134,7 @@ def choose_features(name: str, features: pd.Index, source: Any, rows: np.ndarray
 
 
 def _best_of_repeats(candidates: pd.DataFrame, repeated: pd.Index, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Of repeats, keep the lowest tissue code, then the most complete, then the one with the largest values.
+    """Of repeats, keep the best sample type, then the most complete, then the one with the largest values.
 
     Averaging instead would turn 0/1 calls and counts into something else.
     """
