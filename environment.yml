@@ -6,9 +6,11 @@ dependencies:
   - python=3.12
   - pytorch-cpu>=2.13
   - charset-normalizer
+  - filelock
   - jinja2
-  - joblib
+  - joblib>=1.5
   - lazy-loader
+  - lifelines>=0.30
   - matplotlib-base>=3.10
   - numpy>=2
   - pandas>=2.2
@@ -37,7 +39,6 @@ dependencies:
   - pandoc
   # tests and tools
   - hypothesis
-  - lifelines
   - mypy
   - openpyxl
   - pip

@@ -1,8 +1,9 @@
-"""Walking a large matrix in pieces, so that temporaries stay small and the cores share the work."""
+"""Threads: a large matrix is processed in blocks, so that temporaries stay small and the cores share the work."""
 
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
@@ -16,6 +17,24 @@ CELLS_PER_BLOCK = 2**20
 MOST_THREADS = 8  # by then memory, and not the cores, sets the pace
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
+_threads_owner = os.getpid()
+
+
+def limit_threads_if_forked() -> None:
+    """A fork loses OpenMP's threads, and the child hangs or crashes if it asks for them: so it keeps to one.
+
+    Python's own forks call this. R's do not, so each call from R does.
+    """
+    global _threads_owner
+    if os.getpid() != _threads_owner:
+        _threads_owner = os.getpid()
+        ThreadpoolController().select(internal_api=["openmp", "mkl"]).limit(limits=1)
+        if torch := sys.modules.get("torch"):
+            torch.set_num_threads(1)
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=limit_threads_if_forked)
 
 
 def blocks(length: int, width: int, cells: int = CELLS_PER_BLOCK) -> list[slice]:

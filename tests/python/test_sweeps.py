@@ -8,6 +8,7 @@ import pytest
 
 from omicsub import NEMO, InputError, sweep
 from omicsub.sweeps import runner
+from omicsub.sweeps.checkpoints import read_checkpoint
 
 GRID = {"k": [2, 3], "methods": ["nemo", "mcca"], "resamples": 2}
 
@@ -50,6 +51,24 @@ def test_an_interrupted_sweep_resumes_but_changed_data_start_again(cohorts, seri
     assert len(done) == 25
     sweep(cohorts | {"planted": {"omic1": cohorts["planted"]["omic1"]}}, checkpoint=tmp_path, **GRID)
     assert len(done) == 37
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda _: b"",
+        lambda text: text[:50],
+        lambda _: b"[]",
+        lambda _: b"\xff",
+        lambda text: text.replace(b"2,", b"1,"),
+    ],
+)
+def test_a_damaged_checkpoint_is_refitted(damage, cohort, tmp_path):
+    first = sweep({"a": cohort[0]}, 3, "mcca", checkpoint=tmp_path)
+    [file] = tmp_path.iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+    pd.testing.assert_frame_equal(sweep({"a": cohort[0]}, 3, "mcca", checkpoint=tmp_path), first)
+    assert read_checkpoint(file)["subtypes"] == first["subtype"].tolist()
 
 
 @pytest.mark.filterwarnings("ignore")

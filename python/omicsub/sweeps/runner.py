@@ -3,39 +3,58 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+import os
+import threading
+from collections.abc import Generator
+from contextlib import closing, suppress
 from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
 import joblib
 import numpy as np
+import psutil
 from joblib.externals.loky import get_reusable_executor
 from scipy import sparse
 
 from omicsub import __version__
 from omicsub.cohort.containers import Table
 from omicsub.errors import InputError, require_whole
-from omicsub.files import PathLike, write_file
+from omicsub.files import PathLike
 from omicsub.progress import reporting, track
+from omicsub.sweeps.checkpoints import read_checkpoint, write_checkpoint
 from omicsub.sweeps.task import Task, run
 
 Cohorts = dict[str, dict[str, Table]]
 Outcome = dict[str, Any]
+Results = Generator[tuple[Task, Outcome], None, None]
 
 
 def _paired(task: Task, tables: dict[str, Table]) -> tuple[Task, Outcome]:
     return task, run(task, tables)
 
 
-def _locally(tasks: list[Task], cohorts: Cohorts, n_jobs: int) -> Iterator[tuple[Task, Outcome]]:
-    with joblib.Parallel(n_jobs, return_as="generator_unordered") as parallel:
+def _exit_with(parent: int) -> None:
+    """End this worker when its parent is gone: a killed parent can't do it."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _locally(tasks: list[Task], cohorts: Cohorts, n_jobs: int) -> Results:
+    workers = min(joblib.effective_n_jobs(n_jobs), len(tasks))
+    watching = {"initializer": _exit_with, "initargs": (os.getpid(),)}
+    with joblib.Parallel(workers, "loky", return_as="generator_unordered", **watching) as parallel:
         yield from parallel(joblib.delayed(_paired)(task, cohorts[task.cohort]) for task in tasks)
-    if n_jobs != 1:
+    if workers > 1:
         get_reusable_executor(reuse=True).terminate()  # R never runs Python's exit handlers, which would do this
 
 
-def _on_cluster(tasks: list[Task], cohorts: Cohorts, scheduler: str) -> Iterator[tuple[Task, Outcome]]:
+def _on_cluster(tasks: list[Task], cohorts: Cohorts, scheduler: str) -> Results:
     try:
         import dask
         import distributed
@@ -72,12 +91,12 @@ def run_all(
         for task in tasks:
             key = joblib.hash(json.dumps([__version__, data[task.cohort], astuple(task)]))
             files[task] = Path(checkpoint).expanduser() / f"{key}.json"
-    finished = {task: json.loads(file.read_text()) for task, file in files.items() if file.exists()}
+    finished = {task: outcome for task, file in files.items() if (outcome := read_checkpoint(file))}
     if waiting := [task for task in dict.fromkeys(tasks) if task not in finished]:
         results = _on_cluster(waiting, cohorts, scheduler) if scheduler else _locally(waiting, cohorts, n_jobs)
-        with reporting():
+        with reporting(), closing(results):
             for (task, outcome), _ in zip(results, track(waiting, "Fits finished"), strict=True):
                 finished[task] = outcome
                 if task in files:
-                    write_file(files[task], json.dumps(outcome).encode(), overwrite=True)
+                    write_checkpoint(files[task], outcome)
     return [finished[task] for task in tasks]
