@@ -19,6 +19,15 @@ SHARED = {
     "clinical": """
         clinical : DataFrame or path
             A table with one row per patient.""",
+    "survival_columns": """
+        endpoint : {"OS", "PFS", "DFS", "DSS", "PFI", "DFI", "RFS", "EFS"}, optional
+            By default overall survival, the columns `time` and `event`, or the table's only endpoint.
+        time, event : str, optional
+            The columns of time and status, if they are not named as cBioPortal, Xena or the GDC name them. The status
+            may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED.""",
+    "time_unit": """
+        time_unit : {"days", "weeks", "months", "years"}, optional
+            The unit of the time column. By default the one in its name; or days, if any time is above 365.""",
     "kinds": """
         kinds : dict or str, optional
             Overrides the kind of some or all omics: "counts", "continuous", "beta", "mutation", "gistic", or "as_is"

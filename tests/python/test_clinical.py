@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from omicsub import InputError, read_clinical
-from omicsub.clinical.survival import outcomes
+from omicsub.clinical.survival import find_survival
 from omicsub.clinical.variables import tidy_column
 from omicsub.io.write import write_csv
 
@@ -40,7 +40,7 @@ def test_unicode_is_never_taken_for_a_windows_code_page(word, encoding, write):
 
 def test_the_dead_without_a_date_of_death_have_no_time():
     gdc = pd.DataFrame({"vital_status": ["Dead"], "days_to_death": [np.nan], "days_to_last_follow_up": [90]})
-    assert np.isnan(outcomes(gdc)["time"].item())
+    assert np.isnan(find_survival(gdc).time.item())
 
 
 def test_text_columns_keep_their_meaning(write):

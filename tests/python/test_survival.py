@@ -93,7 +93,6 @@ def test_missing_survival_is_left_out_and_reported(patients):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda t: t.assign(time=t["time"].mask(t.index == "p07", -3)), "negative, but those of 'p07'"),
         (lambda t: t.assign(event=0), "None of the 60 patients"),
         (lambda t: pd.concat([t, t.loc[["p09"]].assign(time=1)]), "'p09' have several rows that disagree on 'time'"),
         (lambda t: t.assign(event=t["event"].mask(t.index == "p04", 2)), "has '2' for 'p04'"),

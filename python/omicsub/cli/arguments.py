@@ -24,6 +24,7 @@ def _clinical() -> argparse.ArgumentParser:
     add = parser.add_argument_group("clinical data").add_argument
     add("--clinical", metavar="FILE", help="a table with a row per patient")
     add("--sample", metavar="COLUMN", help="its column of patients' names, if that is not found")
+    add("--endpoint", metavar="NAME", help="OS (the default), PFS, DFS, DSS, PFI, DFI, RFS or EFS")
     add("--time", metavar="COLUMN", help="the survival time, if that is not found")
     add("--event", metavar="COLUMN", help="the survival status, if that is not found")
     add("--known", metavar="COLUMN", help="established subtypes to compare with")
@@ -59,6 +60,7 @@ def _report() -> argparse.ArgumentParser:
     add = parser.add_argument_group("report").add_argument
     add("--covariate", action="append", metavar="COLUMN", help="adjust hazard ratios for it; default: age and stage")
     add("--treatment", metavar="COLUMN", help="who was treated, as yes/no or 0/1")
+    add("--treated", metavar="VALUE", help="the value that means treated, in any other coding")
     add("--time-unit", choices=["days", "weeks", "months", "years"], help="where the times don't tell")
     add("--gene-sets", metavar="FILE", help="a GMT file")
     return parser

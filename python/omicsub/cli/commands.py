@@ -44,7 +44,8 @@ def execute(arguments: Namespace) -> None:
             # Beside a run, whose tables have the same names, the report's go into a folder of their own.
             beside_run = any(entry.result == "run" for entry in folder.own_files().values())
             assets = "report_files" if beside_run else ""
-            _report(record, *_inputs(arguments, need_omics=False), arguments, scratch, assets)
+            omics, clinical = _inputs(arguments, need_omics=False)
+            _report(record, omics, _outcomes(arguments, clinical), arguments, scratch, assets)
             shown = record.sizes()
         else:
             table, shown = TABLE_COMMANDS[arguments.command](arguments)
@@ -109,6 +110,7 @@ def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     omics, clinical = _inputs(arguments)
     if vars(arguments).get("gene_sets"):
         arguments.gene_sets = as_gene_sets(arguments.gene_sets)  # a bad file is better found before the fit
+    outcomes = None if arguments.no_report else _outcomes(arguments, clinical)
     steps = _preprocessing(arguments, omics, clinical)
     options = {n: vars(arguments)[n] for n in ("preset", "whole_encoder", "n_restarts", "n_neighbors", "device")}
     model = build(
@@ -122,20 +124,24 @@ def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
         write_csv(model.dropped_, scratch / "dropped.csv")
         write_csv(model.preprocessing_, scratch / "preprocessing.csv")
     else:
-        _report(record, omics, clinical, arguments, scratch)
+        _report(record, omics, outcomes, arguments, scratch)
     return record.sizes()
 
 
-def _report(record: Record, omics: Any, clinical: Any, arguments: Namespace, scratch: Path, assets: str = "") -> None:
+def _outcomes(arguments: Namespace, clinical: Any) -> Any:
+    from omicsub.report.clinical_results import ClinicalInputs
+
+    names = ("endpoint", "time", "event", "time_unit", "treatment", "treated")
+    options = {name: vars(arguments).get(name) for name in names}
+    return ClinicalInputs.of(clinical, covariates=vars(arguments).get("covariate"), **options)
+
+
+def _report(record: Record, omics: Any, outcomes: Any, arguments: Namespace, scratch: Path, assets: str = "") -> None:
     from omicsub.report.context import ReportContext
     from omicsub.report.page import render_report
 
-    options = {
-        name: vars(arguments).get(name) for name in ("known", "treatment", "gene_sets", "time", "event", "time_unit")
-    }
-    study = ReportContext.of(
-        record, omics, clinical, covariates=vars(arguments).get("covariate"), seed=arguments.seed, **options
-    )
+    options = {name: vars(arguments).get(name) for name in ("known", "gene_sets")}
+    study = ReportContext.of(record, omics, outcomes, seed=arguments.seed, **options)
     (scratch / "report.html").write_text(render_report(study, scratch / assets), encoding="utf-8")
 
 
@@ -157,7 +163,7 @@ def _fit_options(arguments: Namespace) -> dict[str, Any]:
 
 def _benchmark(arguments: Namespace) -> tuple[pd.DataFrame, pd.DataFrame]:
     omics, clinical = _inputs(arguments)
-    columns = {"known": arguments.known, "time": arguments.time, "event": arguments.event}
+    columns = {name: vars(arguments)[name] for name in ("known", "endpoint", "time", "event")}
     table = omicsub.benchmark_methods(omics, arguments.k, clinical, **columns, **_fit_options(arguments))
     return table, table.filter(["method", "omics", "seconds", "sizes", "p_value", "ari_known"])
 

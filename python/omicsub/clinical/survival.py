@@ -1,117 +1,162 @@
-"""Finding survival in a clinical table, however it is named and coded."""
+"""One endpoint's times and events, decoded once from the whole clinical table."""
 
 from __future__ import annotations
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from omicsub.clinical.columns import find_column, require_columns
-from omicsub.errors import InputError, listing, require_choice, warn
-from omicsub.spelling import MISSING_NUMBER, folded, parse_number, plain_name
+from omicsub.clinical.columns import across_modalities, require_columns
+from omicsub.clinical.decoding import decode_statuses, decode_times, tie_near_equal
+from omicsub.clinical.endpoints import (
+    ENDPOINTS,
+    UNSPECIFIED,
+    Columns,
+    choose_columns,
+    complete_pairs,
+    endpoint_code,
+    unit_in_name,
+    usual_pair,
+)
+from omicsub.errors import InputError, listing, require_choice
 
 DAYS = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
-_OVERALL = ("os", "overallsurvival", "survival")
-TIMES = ("time", *(name + unit for name in (*_OVERALL, "time") for unit in ("time", *DAYS, "")), "futime")
-EVENTS = (
-    "event",
-    *(name + word for name in _OVERALL for word in ("status", "event")),
-    "os",
-    "vitalstatus",
-    "demographicvitalstatus",
-    "vitalstatusdemographic",
-    "status",
-    "death",
-    "fustat",
-)
-DEATH_TIMES = ("daystodeath", "demographicdaystodeath", "daystodeathdemographic", "deathdaysto")
-FOLLOW_UP_TIMES = (
-    "daystolastfollowup",
-    "diagnosesdaystolastfollowup",
-    "daystolastfollowupdiagnoses",
-    "lastcontactdaysto",
-)
-_STATUSES = {
-    **dict.fromkeys(("dead", "deceased", "died", "death", "event", "yes", "y", "t", "recurred/progressed"), 1.0),
-    **dict.fromkeys(("alive", "living", "censored", "no", "n", "f", "diseasefree"), 0.0),
-}
+PLAIN = Columns(UNSPECIFIED, "event", "time")
 
 
-def outcomes(clinical: pd.DataFrame, time: str | None = None, event: str | None = None) -> pd.DataFrame:
-    """`time` and a 0/1 `event`, NaN where unknown. ``attrs["days"]`` is the time's unit, NaN if unclear."""
+@dataclass(frozen=True)
+class Survival:
+    """One endpoint. A patient has as many rows as in the clinical table, until `Subjects.follow` picks one."""
+
+    table: pd.DataFrame  # `time`, a 0/1 `event`, and the `problem` for which a time was discarded
+    unit: str | None  # None where nothing tells it
+    columns: Columns
+
+    @property
+    def time(self) -> np.ndarray:
+        return np.asarray(self.table["time"], float)
+
+    @property
+    def event(self) -> np.ndarray:
+        return np.asarray(self.table["event"] == 1)
+
+    @property
+    def patients(self) -> pd.Index:
+        return self.table.index
+
+    @property
+    def endpoint(self) -> str:
+        return self.columns.endpoint
+
+    @property
+    def name(self) -> str:
+        """For a sentence, as in "progression-free survival"."""
+        return ENDPOINTS.get(self.endpoint, UNSPECIFIED)
+
+    @property
+    def source(self) -> dict[str, str]:
+        """The columns by which every result says what it was computed from."""
+        times = ", ".join(map(str, self.columns.times))
+        return {"endpoint": self.endpoint, "time_column": times, "event_column": str(self.columns.event)}
+
+    def rows(self, patients: pd.Index | np.ndarray) -> Survival:
+        """By name, or by a mask."""
+        return replace(self, table=self.table.loc[patients])
+
+    def in_unit(self, unit: str) -> Survival:
+        """Unchanged, if the times' own unit is not known."""
+        if self.unit is None:
+            return self
+        return replace(self, table=self.table.assign(time=self.time * DAYS[self.unit] / DAYS[unit]), unit=unit)
+
+
+def find_survival(
+    clinical: pd.DataFrame,
+    endpoint: str | None = None,
+    time: str | None = None,
+    event: str | None = None,
+    time_unit: str | None = None,
+) -> Survival:
+    """Give it the whole table: what a status of 1 or a time of 100 means may show only in other patients."""
     require_columns(clinical, [time, event])
-    if not (columns := _find_columns(clinical, time, event)):
-        raise InputError(
-            f"Found no survival among {listing(clinical.columns, 12)}: name the `time` and `event` columns."
-        )
-    status, if_dead, if_alive = (clinical[name] for name in columns)
-    died = _events(status)
-    times = np.where(died == 1, _times(if_dead), _times(if_alive))
-    found = pd.DataFrame({"time": times, "event": died}, clinical.index)
-    # With no unit in its name, a time above 365 can only be days. Below, it may as well be months or years.
-    unnamed = 1.0 if np.nanmax(times, initial=0) > DAYS["years"] else np.nan
-    found.attrs["days"] = next((days for unit, days in DAYS.items() if unit[:-1] in plain_name(if_dead.name)), unnamed)
-    return found
-
-
-def per_year(survival: pd.DataFrame, time_unit: str | None) -> float:
-    """How many of the time's units make a year; NaN, with a warning, where the unit is unclear."""
     if time_unit is not None:
-        require_choice("time_unit", time_unit, DAYS)
-    days = DAYS[time_unit] if time_unit else survival.attrs["days"]
-    if np.isnan(days):
-        warn("The survival times could be days, months or years: set `time_unit` to get survival by years.")
-    return float(DAYS["years"] / days)
+        require_choice("`time_unit`", time_unit, DAYS)
+    endpoint = None if endpoint is None else endpoint_code(endpoint)
+    names = list(clinical.columns)
+    columns, usual = choose_columns(names, endpoint, time, event), usual_pair(names)
+    plain_named = (columns.time, columns.event) == (PLAIN.time, PLAIN.event)
+    if usual and {"time", "event"} <= set(names) and (plain_named or not (time or event or endpoint)):
+        found = _beside_plain_pair(clinical, usual, time_unit, plain_named)
+        return replace(found, columns=replace(found.columns, endpoint=endpoint or found.endpoint))
+    return _read(clinical, columns, time_unit)
 
 
-def _find_columns(clinical: pd.DataFrame, time: str | None, event: str | None) -> tuple[str, str, str] | None:
-    """The status, the time of the dead and the time of the living, which only the GDC keeps apart."""
-    # Xena's OS is the status beside OS.time; elsewhere OS is the time beside a status.
-    others = find_column(clinical, [name for name in TIMES if name != "os"])
-    event = event or find_column(clinical, [name for name in EVENTS if name != "os" or others or time])
-    time = time or find_column(clinical.drop(columns=event or []), TIMES)
-    if_dead, if_alive = time or find_column(clinical, DEATH_TIMES), time or find_column(clinical, FOLLOW_UP_TIMES)
-    return (event, if_dead, if_alive) if event and if_dead and if_alive else None
+def has_survival(clinical: pd.DataFrame) -> bool:
+    """Whether `find_survival` would know which columns to take."""
+    return bool(usual_pair(clinical.columns)) or len(complete_pairs(clinical.columns)) == 1
 
 
-def has_outcomes(clinical: pd.DataFrame) -> bool:
-    return _find_columns(clinical, None, None) is not None
+def list_endpoints(clinical: pd.DataFrame) -> pd.DataFrame:
+    """Each endpoint with its columns, unit and counts, or a `note` on why it can't be used; the default first."""
+    pairs = complete_pairs(clinical.columns)
+    rows: list[dict[str, object]] = []
+    for endpoint in [*([None] if usual_pair(clinical.columns) else []), *pairs]:
+        try:
+            found = find_survival(clinical, endpoint)
+        except InputError as problem:
+            rows.append({"endpoint": endpoint or UNSPECIFIED, "note": str(problem)})
+            continue
+        known = found.table[["time", "event"]].dropna().groupby(level=0).first()
+        rows.append({**found.source, "time_unit": found.unit, "n": len(known), "events": int(known["event"].sum())})
+    table = pd.DataFrame(rows, columns=["endpoint", "time_column", "event_column", "time_unit", "n", "events", "note"])
+    return table.drop_duplicates("endpoint", ignore_index=True).astype({"n": "Int64", "events": "Int64"})
 
 
-def outcome_columns(clinical: pd.DataFrame) -> list[str]:
-    """The columns that describe overall survival, and so are not covariates."""
-    names = {*TIMES, *EVENTS, *DEATH_TIMES, *FOLLOW_UP_TIMES}
-    return [column for column in clinical.columns if plain_name(column) in names]
+def _read(clinical: pd.DataFrame, columns: Columns, time_unit: str | None) -> Survival:
+    require_columns(clinical, [columns.event, *columns.times])
+    written = across_modalities(clinical, columns.time)
+    event, time = decode_statuses(across_modalities(clinical, columns.event)), decode_times(written)
+    problem = pd.Series(None, clinical.index, object)
+    if columns.follow_up:
+        visits = np.fmax.reduce([decode_times(clinical[name]) for name in columns.follow_up])
+        last_visit = pd.Series(visits, clinical.index).groupby(level=0, dropna=False).transform("max")
+        problem = problem.mask((event == 0) & time.notna(), "a day of death though alive")
+        time = time.where(event == 1, last_visit.to_numpy())
+    time = tie_near_equal(time)
+    problem = problem.mask(time < 0, "a negative survival time")
+    table = pd.DataFrame({"time": time.where(problem.isna()), "event": event, "problem": problem})
+    if written.dtype.kind == "m":
+        return Survival(table, "days", columns).in_unit(time_unit or "days")
+    # With no unit in its name, a time above 365 can only be days. Below, it may as well be months or years.
+    unit = time_unit or unit_in_name(columns.time) or ("days" if time.max() > DAYS["years"] else None)
+    return Survival(table, unit, columns)
 
 
-def _decode(column: pd.Series, meanings: dict[object, float | None], expected: str) -> np.ndarray:
-    if unknown := [value for value, meaning in meanings.items() if meaning is None]:
-        patients = column.index[column.isin(unknown)]
+def _beside_plain_pair(clinical: pd.DataFrame, usual: Columns, time_unit: str | None, plain_named: bool) -> Survival:
+    """`time` and `event` may be a copy of the usual pair, as `read_clinical` adds, or something else altogether."""
+    has_rival = not plain_named and "OS" in complete_pairs(clinical.columns)
+    try:
+        plain = _read(clinical, PLAIN, time_unit)
+    except InputError:
+        if has_rival:
+            return _read(clinical, usual, time_unit)
+        raise
+    try:
+        source = _read(clinical, usual, None)
+    except InputError:
+        return plain
+    both = plain.table["time"].notna().to_numpy() & source.table[["time", "event"]].notna().all(axis=1).to_numpy()
+    if both.any() and (plain.event == source.event)[both].all():
+        for unit in DAYS if source.unit else ["days"]:
+            copy = source.in_unit(unit)
+            if np.allclose(plain.time, copy.time, rtol=1e-7, equal_nan=True):
+                return copy if time_unit in (None, copy.unit) else _read(clinical, usual, time_unit)
+            if source.unit and np.allclose(plain.time[both], copy.time[both], rtol=0.02, atol=0.06):  # rounded by hand
+                return Survival(plain.table, unit, replace(PLAIN, endpoint=usual.endpoint))
+    if has_rival and both.any():
         raise InputError(
-            f"Column {column.name!r} should hold {expected}, but has {listing(unknown)} for {listing(patients)}."
+            f"The columns 'time' and 'event' disagree with {listing([*usual.times, usual.event])}: set `endpoint` to "
+            "'OS' for the latter, or name the `time` and `event` columns."
         )
-    return np.array([meanings.get(value, np.nan) for value in column.astype(object).where(column.notna(), None)], float)
-
-
-def _times(column: pd.Series) -> np.ndarray:
-    if column.dtype.kind == "m":
-        column = column / pd.Timedelta(days=1)
-    if column.dtype.kind in "iuf":
-        return np.asarray(column.to_numpy(float, na_value=np.nan))
-    return _decode(column, {value: parse_number(str(value), ".") for value in column.dropna().unique()}, "times")
-
-
-def _status(value: object) -> float | None:
-    text = folded(str(value))
-    if text in MISSING_NUMBER:
-        return float("nan")
-    return _STATUSES.get(text.rstrip("."), parse_number(text.partition(":")[0], "."))
-
-
-def _events(column: pd.Series) -> np.ndarray:
-    meanings = {value: _status(value) for value in column.dropna().unique()}
-    # R's survival package codes censored as 1 and dead as 2.
-    offset = {meaning for meaning in meanings.values() if meaning is not None and meaning >= 0} in ({1, 2}, {2})
-    for value, meaning in meanings.items():
-        if meaning is not None and not np.isnan(meaning):
-            meanings[value] = meaning - offset if meaning - offset in (0, 1) else None
-    return _decode(column, meanings, "0/1, 1/2, TRUE/FALSE or Alive/Dead")
+    return source if has_rival and np.isnan(plain.time).all() else plain

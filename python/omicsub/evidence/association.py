@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,19 +9,21 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from omicsub.clinical.columns import require_columns
-from omicsub.clinical.survival import outcome_columns
+from omicsub.aliases import Clinical, Subtypes
+from omicsub.clinical.columns import column_names, require_columns
+from omicsub.clinical.endpoints import outcome_columns
+from omicsub.clinical.survival import Survival
 from omicsub.clinical.variables import one_row_each, tidy_column
+from omicsub.docstrings import documented
 from omicsub.errors import InputError, require_whole
 from omicsub.evidence.adjustment import benjamini_hochberg
 from omicsub.evidence.subjects import Subjects
-from omicsub.spelling import plain_name
+from omicsub.io.inputs import as_clinical
 
 COLUMNS = ["variable", "test", "n", "statistic", "effect_size", "p_value", "p_adjusted", "note"]
 LEAST_EXPECTED = 5
 RANDOM_TABLES = 20_000
 MOST_CATEGORIES = 50
-_OTHER_ENDPOINT = re.compile(r"(pfi|pfs|dfs|dfi|dss|rfs|efs|ttt)(time|months|days|years|event|status|)")
 
 
 def _ranks(values: pd.Series, groups: np.ndarray) -> dict[str, Any]:
@@ -52,6 +53,8 @@ def _test(column: pd.Series, subjects: Subjects, seed: int) -> dict[str, Any]:
     distinct = values.nunique()
     if distinct < 2 or len(set(groups)) < 2:
         return {"n": len(values), "note": "not tested: no variation, or known in one subtype only"}
+    if values.dtype.kind == "M":
+        return {"n": len(values), "note": "not tested: dates"}
     if values.dtype.kind in "iuf" and distinct > 2:
         return {"n": len(values), **_ranks(values, groups)}
     if distinct > min(MOST_CATEGORIES, max(len(values) / 2, 2)):
@@ -59,33 +62,15 @@ def _test(column: pd.Series, subjects: Subjects, seed: int) -> dict[str, Any]:
     return {"n": len(values), **_counts(values, groups, seed)}
 
 
-def clinical_association(
-    subtypes: Any, clinical: Any, columns: Sequence[str] | str | None = None, *, seed: int = 0
-) -> pd.DataFrame:
-    """Test every clinical column against the subtypes.
+def variables_of(clinical: pd.DataFrame, survival: Survival | None = None) -> list[str]:
+    """All columns but those of survival, whose censored times need the log-rank test."""
+    used = [] if survival is None else [survival.columns.event, *survival.columns.times]
+    outcomes = {*outcome_columns(clinical.columns), *used}
+    return [name for name in clinical.columns if name not in outcomes]
 
-    Numbers get the Kruskal-Wallis test. Categories get Fisher's test in a 2 x 2 table, and otherwise the chi-square
-    test, by permutation where an expected count is below 5.
 
-    Parameters
-    ----------
-    subtypes, clinical, seed
-        As for `survival_test`.
-    columns : sequence of str, optional
-        By default all but survival, whose censored times need `survival_test`.
-
-    Returns
-    -------
-    DataFrame
-        `variable`, `test`, `n`, `statistic`, `effect_size` (epsilon squared, or Cramer's V), `p_value`,
-        Benjamini and Hochberg's `p_adjusted`, and a `note` on columns that were not tested.
-    """
-    subjects, seed = Subjects.of(subtypes), require_whole("The seed", seed, 0)
-    table = subjects.clinical(clinical)
-    if columns is None:
-        survival = outcome_columns(table)
-        columns = [n for n in table.columns if n not in survival and not _OTHER_ENDPOINT.fullmatch(plain_name(n))]
-    names = [columns] if isinstance(columns, str) else list(columns)
+def association_table(subjects: Subjects, clinical: pd.DataFrame, names: list[str], seed: int) -> pd.DataFrame:
+    table = subjects.rows(clinical)
     require_columns(table, names)
     rows = []
     for name in names:
@@ -95,4 +80,40 @@ def clinical_association(
             rows.append({"variable": name, "n": 0, "note": f"not tested: {conflict}"})
     tests = pd.DataFrame(rows, columns=COLUMNS).astype({"p_value": float, "test": object, "note": object})
     tests["p_adjusted"] = benjamini_hochberg(tests["p_value"])
-    return subjects.report(tests.sort_values("p_value", kind="stable", ignore_index=True))
+    return tests.sort_values("p_value", kind="stable", ignore_index=True)
+
+
+@documented()
+def clinical_association(
+    subtypes: Subtypes, clinical: Clinical, columns: Sequence[str] | str | None = None, *, seed: int = 0
+) -> pd.DataFrame:
+    """Test every clinical column against the subtypes.
+
+    Numbers get the Kruskal-Wallis test. Categories get Fisher's test in a 2 x 2 table, and otherwise the chi-square
+    test, by permutation where an expected count is below 5.
+
+    Parameters
+    ----------
+    {subtypes}
+    {clinical}
+    columns : str or sequence of str, optional
+        By default all but survival, whose censored times need `survival_test`.
+    {seed}
+
+    Returns
+    -------
+    DataFrame
+        `variable`, `test`, `n`, `statistic`, `effect_size` (epsilon squared, or Cramer's V), `p_value`,
+        Benjamini and Hochberg's `p_adjusted`, and a `note` on columns that were not tested.
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> _, clinical = omicsub.example_cohort()
+    >>> omicsub.clinical_association(clinical["sex"], clinical, "age")[["variable", "test", "n"]]
+      variable            test   n
+    0      age  Kruskal-Wallis  92
+    """
+    subjects, table, seed = Subjects.of(subtypes), as_clinical(clinical), require_whole("The seed", seed, 0)
+    names = variables_of(table) if columns is None else column_names(columns)
+    return subjects.report(association_table(subjects, table, names, seed))

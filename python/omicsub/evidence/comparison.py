@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -11,14 +11,21 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from sklearn.metrics.cluster import contingency_matrix
 
-from omicsub.clinical.survival import has_outcomes
+from omicsub.aliases import Clinical, Subtypes
+from omicsub.clinical.columns import require_columns
+from omicsub.clinical.survival import Survival, find_survival, has_survival
 from omicsub.clinical.variables import tidy_column
-from omicsub.errors import InputError, listing, once_each
+from omicsub.docstrings import documented
+from omicsub.errors import InputError, listing, once_each, require_whole
 from omicsub.evidence.adjustment import significant
-from omicsub.evidence.association import clinical_association
+from omicsub.evidence.association import association_table, variables_of
 from omicsub.evidence.subjects import Subjects
-from omicsub.evidence.survival.logrank import survival_test
+from omicsub.evidence.survival.logrank import overall_test
 from omicsub.io.inputs import as_clinical
+
+KNOWN = """
+    known : str or labels, optional
+        Established subtypes: a column of `clinical`, or labels named by sample."""
 
 
 def agreement(first: pd.Series, second: pd.Series) -> dict[str, float]:
@@ -32,11 +39,85 @@ def agreement(first: pd.Series, second: pd.Series) -> dict[str, float]:
     return {"ari": adjusted_rand_score(a, b), "nmi": normalized_mutual_info_score(a, b), "accuracy": matched / len(a)}
 
 
+@dataclass(frozen=True)
+class Criteria:
+    """What labelings are compared on. It can be made, and so checked, before any of them is fitted."""
+
+    clinical: pd.DataFrame | None
+    survival: Survival | None
+    known: Subjects | None
+    variables: list[str]
+
+    @classmethod
+    def of(cls, clinical: pd.DataFrame | None, survival: Survival | None, known: Subtypes | None) -> Criteria:
+        variables = [] if clinical is None else variables_of(clinical, survival)
+        if isinstance(known, str):
+            if clinical is None or known not in clinical.columns:
+                raise InputError(f"clinical has no column {known!r} of known subtypes.")
+            require_columns(clinical, [known])
+            known, variables = tidy_column(clinical[known]), [name for name in variables if name != known]
+        return cls(clinical, survival, None if known is None else Subjects.of(known), variables)
+
+    @classmethod
+    def find(
+        cls,
+        clinical: Clinical | None,
+        known: Subtypes | None,
+        endpoint: str | None,
+        time: str | None,
+        event: str | None,
+    ) -> Criteria:
+        named = endpoint or time or event
+        if clinical is None:
+            if named:
+                raise InputError(f"{named!r} was named for survival, but no `clinical` table was given.")
+            return cls.of(None, None, known)
+        table = as_clinical(clinical)
+        survival = find_survival(table, endpoint, time, event) if named or has_survival(table) else None
+        return cls.of(table, survival, known)
+
+
+def comparison_table(
+    labelings: Mapping[str, Subtypes], against: Criteria, seed: int, tests: Mapping[str, pd.DataFrame] | None = None
+) -> pd.DataFrame:
+    """`tests` has the log-rank tests that were already made, by the name of the labeling."""
+    everyone = {str(name): Subjects.of(labels) for name, labels in labelings.items()}
+    references = ({} if against.known is None else {"known": against.known}) | everyone
+    rows = []
+    left_out: dict[str, str] = {}
+    with once_each():
+        for name, subjects in everyone.items():
+            sizes = subjects.labels.value_counts()
+            row = {"labeling": name, "n": sizes.sum(), "k": len(sizes), "sizes": ", ".join(map(str, sizes))}
+            if against.survival is not None:
+                followed = subjects.copy()
+                survival = followed.follow(against.survival)
+                test = tests[name] if tests and name in tests else overall_test(followed, survival, None, seed)
+                row |= followed.report(test).loc[0, ["p_value", "p_chisq"]].to_dict()
+                left_out |= followed.left_out
+            if against.clinical is not None:
+                met = subjects.copy()
+                ties = significant(met.report(association_table(met, against.clinical, against.variables, seed)))
+                row |= {"n_associated": len(ties), "associated": ", ".join(map(str, ties["variable"]))}
+            for other, reference in references.items():
+                if not (subjects.named or reference.named) and subjects.given != reference.given:
+                    raise InputError(f"{listing([name, other])} have no sample names and differ in length.")
+                row |= {f"{m}_{other}": value for m, value in agreement(subjects.labels, reference.labels).items()}
+            rows.append(row)
+    result = pd.DataFrame(rows).assign(**({} if against.survival is None else against.survival.source))
+    if len(references) > 1 and len(alone := result["labeling"][result.filter(regex="^ari_").count(axis=1) < 2]):
+        raise InputError(f"{listing(alone)} shares no patients with the other labelings: name its labels by sample.")
+    result.attrs["left_out"] = left_out
+    return result
+
+
+@documented(known=KNOWN)
 def compare_subtypes(
-    labelings: Mapping[str, Any],
-    clinical: Any = None,
+    labelings: Mapping[str, Subtypes],
+    clinical: Clinical | None = None,
     *,
-    known: Any = None,
+    known: Subtypes | None = None,
+    endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
     seed: int = 0,
@@ -47,51 +128,29 @@ def compare_subtypes(
     ----------
     labelings : dict
         Fits, or labels named by sample, each under its own name.
-    clinical, time, event, seed
-        As for `survival_test`; without `clinical`, only sizes and agreement are given.
-    known : str or labels, optional
-        Established subtypes: a column of `clinical`, or labels named by sample.
+    clinical : DataFrame or path, optional
+        A table with one row per patient. Without it, only sizes and agreement are given.
+    {known}
+    {survival_columns}
+    {seed}
 
     Returns
     -------
     DataFrame
         One row per `labeling`: `n`, `k`, `sizes`, the survival `p_value` and `p_chisq`, the number and names of the
-        clinical variables associated at a false discovery rate of 0.05, and for the known labels and every labeling
-        its `ari_<name>`, `nmi_<name>` and matched `accuracy_<name>`.
+        clinical variables associated at a false discovery rate of 0.05, for the known labels and every labeling its
+        `ari_<name>`, `nmi_<name>` and matched `accuracy_<name>`, and the `endpoint`, `time_column` and `event_column`
+        of the survival test.
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> _, clinical = omicsub.simulate_cohort(60, (20,), 3)
+    >>> labelings = {"three": clinical["subtype"], "two": clinical["subtype"] == 1}
+    >>> omicsub.compare_subtypes(labelings)["k"].tolist()
+    [3, 2]
     """
     if not isinstance(labelings, Mapping) or not labelings:
         raise InputError("labelings must be one or more fits or sets of labels, each with a name.")
-    table = None if clinical is None else as_clinical(clinical)
-    everyone = {str(name): Subjects.of(labels) for name, labels in labelings.items()}
-    references = dict(everyone)
-    if isinstance(known, str):
-        if table is None or known not in table.columns:
-            raise InputError(f"clinical has no column {known!r} of known subtypes.")
-        known, table = tidy_column(table[known]), table.drop(columns=known)
-    if known is not None:
-        references = {"known": Subjects.of(known), **references}
-    rows = []
-    left_out: dict[str, str] = {}
-    with once_each():
-        for name, subjects in everyone.items():
-            sizes = subjects.labels.value_counts()
-            row = {"labeling": name, "n": sizes.sum(), "k": len(sizes), "sizes": ", ".join(map(str, sizes))}
-            if table is not None:
-                labels = subjects.labels if subjects.named else labelings[name]
-                if time or event or has_outcomes(table):
-                    test = survival_test(labels, table, time=time, event=event, seed=seed)
-                    row |= test.loc[0, ["p_value", "p_chisq"]].to_dict()
-                    left_out |= test.attrs["left_out"]
-                covariates = table.drop(columns=[column for column in (time, event) if column])
-                ties = significant(clinical_association(labels, covariates, seed=seed))["variable"]
-                row |= {"n_associated": len(ties), "associated": ", ".join(map(str, ties))}
-            for other, reference in references.items():
-                if not (subjects.named or reference.named) and subjects.given != reference.given:
-                    raise InputError(f"{listing([name, other])} have no sample names and differ in length.")
-                row |= {f"{m}_{other}": value for m, value in agreement(subjects.labels, reference.labels).items()}
-            rows.append(row)
-    result = pd.DataFrame(rows)
-    if len(references) > 1 and len(alone := result["labeling"][result.filter(regex="^ari_").count(axis=1) < 2]):
-        raise InputError(f"{listing(alone)} shares no patients with the other labelings: name its labels by sample.")
-    result.attrs["left_out"] = left_out
-    return result
+    against = Criteria.find(clinical, known, endpoint, time, event)
+    return comparison_table(labelings, against, require_whole("The seed", seed, 0))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from omicsub.clinical.survival import outcomes
+from omicsub.aliases import Clinical, Subtypes
+from omicsub.clinical.survival import Survival, find_survival
 from omicsub.clinical.variables import one_row_each
 from omicsub.cohort.sample_ids import patient_keys
 from omicsub.errors import InputError, listing, warn
@@ -25,7 +26,7 @@ class Subjects:
     left_out: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, subtypes: Any) -> Subjects:
+    def of(cls, subtypes: Subtypes) -> Subjects:
         labels = as_assignments(subtypes)["subtype"]
         named = not labels.index.equals(pd.RangeIndex(len(labels)))
         given = len(labels)
@@ -41,6 +42,10 @@ class Subjects:
     @property
     def codes(self) -> np.ndarray:
         return np.asarray(self.labels.cat.codes, np.intp)
+
+    def copy(self) -> Subjects:
+        """For an analysis that may leave more patients out."""
+        return replace(self, left_out=dict(self.left_out))
 
     def keep(self, patients: pd.Index, reason: str) -> None:
         kept = self.labels.index.isin(patients)
@@ -64,24 +69,30 @@ class Subjects:
             self.left_out.setdefault(patient, "no subtype")
         self.keep(patients, f"no row in {what}")
 
-    def clinical(self, clinical: Any) -> pd.DataFrame:
-        """The subjects' rows, of which a patient may have several."""
-        table = as_clinical(clinical)
+    def rows(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The subjects' rows of a clinical table, of which a patient may have several."""
         self.meet(table.index.unique(), "clinical")
         return table[table.index.isin(self.labels.index)]
 
-    def survival(self, table: pd.DataFrame, time: str | None, event: str | None) -> pd.DataFrame:
-        """`time` and `event` in the order of `labels`, for those who have both."""
-        found = outcomes(table, time, event)
-        if len(negative := found.index[found["time"] < 0]):
-            raise InputError(f"Survival times can't be negative, but those of {listing(negative)} are.")
-        known = one_row_each(found).replace(np.inf, np.nan).dropna()
-        self.keep(known.index, "no survival time or status")
-        known = known.loc[self.labels.index]
-        if not known["event"].any():
-            raise InputError(f"None of the {len(known)} patients ({listing(known.index, 3)}) had an event.")
-        known.attrs = found.attrs
-        return known
+    def follow(self, survival: Survival) -> Survival:
+        """Keep those who have a time and a status, and return these in the order of `labels`."""
+        rows = self.rows(survival.table)
+        merged = one_row_each(rows[["time", "event"]])
+        for status, who in enumerate(["without an event (the living)", "with an event (the dead)"]):
+            lacking = merged["time"][merged["event"] == status].isna()
+            if lacking.sum() > max(len(lacking) / 2, 1):
+                raise InputError(
+                    f"{lacking.sum()} of the {len(lacking)} patients {who} have no usable time in "
+                    f"{listing(survival.columns.times)}, and the rest would give a biased result. Name a `time` column "
+                    "that has both; for the GDC's clinical.tsv, put its follow_up.tsv beside it."
+                )
+        for problem, affected in rows.groupby("problem"):
+            self.keep(self.labels.index.difference(affected.index), str(problem))
+        self.keep(merged.dropna().index, "no survival time or status")
+        followed = replace(survival, table=merged.loc[self.labels.index].assign(problem=None))
+        if not followed.event.any():
+            raise InputError(f"None of the {len(self.labels)} patients ({listing(followed.patients, 3)}) had an event.")
+        return followed
 
     def report(self, result: pd.DataFrame) -> pd.DataFrame:
         """Attach who was left out, and warn of those among them who had a subtype."""
@@ -92,7 +103,14 @@ class Subjects:
         return result
 
 
-def with_survival(subtypes: Any, clinical: Any, time: str | None, event: str | None) -> tuple[Subjects, pd.DataFrame]:
+def with_survival(
+    subtypes: Subtypes,
+    clinical: Clinical,
+    endpoint: str | None,
+    time: str | None,
+    event: str | None,
+    time_unit: str | None = None,
+) -> tuple[Subjects, Survival]:
     """The patients who have both a subtype and survival."""
     subjects = Subjects.of(subtypes)
-    return subjects, subjects.survival(subjects.clinical(clinical), time, event)
+    return subjects, subjects.follow(find_survival(as_clinical(clinical), endpoint, time, event, time_unit))

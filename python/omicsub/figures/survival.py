@@ -10,12 +10,26 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
+from omicsub.clinical.endpoints import ENDPOINTS, UNSPECIFIED
 from omicsub.figures import style
 from omicsub.palette import Colours, subtype_colours
 
 MOST_WITH_BANDS = 4
 MOST_WITH_CENSORING_MARKS = 600
 HIGH_LOW = {"High": "#5E3C99", "Low": "#888888"}  # no subtype has these
+
+
+def _endpoint(result: pd.DataFrame) -> str:
+    return ENDPOINTS.get(next(iter(result.get("endpoint", [])), ""), UNSPECIFIED)
+
+
+def _survival_label(curves: pd.DataFrame) -> str:
+    return "Probability of survival" if _endpoint(curves) == UNSPECIFIED else _endpoint(curves).capitalize()
+
+
+def _time_label(curves: pd.DataFrame) -> str:
+    unit = next(iter(curves.get("time_unit", [])), "unknown")
+    return "Time" if unit == "unknown" else str(unit).capitalize()
 
 
 def _draw_curves(ax: Axes, curves: pd.DataFrame, colours: Colours, bands: bool) -> None:
@@ -36,7 +50,7 @@ def plot_survival(
     curves: pd.DataFrame,
     p_value: float | None = None,
     *,
-    time_label: str = "Time",
+    time_label: str | None = None,
     colours: Colours | None = None,
     ax: Axes | None = None,
 ) -> Figure:
@@ -48,7 +62,7 @@ def plot_survival(
     ticks = [
         tick for tick in MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(*ax.get_xlim()) if tick <= ax.get_xlim()[1]
     ]
-    ax.set(xticks=ticks, xlabel=time_label, ylabel="Probability of survival")
+    ax.set(xticks=ticks, xlabel=time_label or _time_label(curves), ylabel=_survival_label(curves))
     if p_value is not None:
         ax.set_title(f"Log-rank test by permutation: p = {style.p_text(p_value)}", loc="left", fontsize=10)
     style.subtype_legend(ax, {subtype: colours[subtype] for subtype in groups})
@@ -85,7 +99,7 @@ def plot_hazards(ratios: pd.DataFrame, *, colours: Colours | None = None, ax: Ax
     ax.axvline(1, color="black", linewidth=0.6, linestyle=":")
     limits = np.append(ratios[["lower", "upper"]].dropna(), [0.5, 2])
     ax.set(xscale="log", xlim=(max(limits.min() / 1.3, 1e-3), min(limits.max() * 1.3, 1e3)))
-    ax.set_xlabel("Hazard ratio (95% interval)")
+    ax.set_xlabel(f"Hazard ratio for {_endpoint(ratios)} (95% interval)")
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if limits.max() / limits.min() < 100 else (1,)))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     ax.xaxis.set_minor_formatter(NullFormatter())
@@ -95,13 +109,13 @@ def plot_hazards(ratios: pd.DataFrame, *, colours: Colours | None = None, ax: Ax
     return figure
 
 
-def plot_biomarkers(curves: Mapping[str, pd.DataFrame], *, time_label: str = "Time") -> Figure:
+def plot_biomarkers(curves: Mapping[str, pd.DataFrame], *, time_label: str | None = None) -> Figure:
     """One panel for each title in `curves`, whose values are `survival_curves` of the labels "High" and "Low"."""
     figure, axes = style.grid(len(curves), 3, 2.4)
     for ax, (title, table) in zip(axes, curves.items(), strict=True):
         _draw_curves(ax, table, HIGH_LOW, bands=False)
         ax.set_title("\n".join(style.label(line, 28) for line in title.split("\n")), fontsize=9)
-        ax.set_xlabel(time_label)
-    axes[0].set_ylabel("Probability of survival")
+        ax.set_xlabel(time_label or _time_label(table))
+    axes[0].set_ylabel(_survival_label(next(iter(curves.values()))))
     figure.legend(handles=style.swatches(HIGH_LOW), loc="outside lower center", ncols=2, frameon=False)
     return figure

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from omicsub.clinical.columns import NAME_COLUMNS, find_column
-from omicsub.clinical.survival import outcomes
+from omicsub.clinical.endpoints import usual_pair
+from omicsub.clinical.survival import find_survival
 from omicsub.clinical.variables import typed_column
 from omicsub.errors import InputError, listing
 from omicsub.files import PathLike
@@ -48,14 +49,17 @@ def read_clinical(
                 layout = find_layout(lines)
                 rows = [row for row in layout.rows() if row != layout.header]
             clinical = _typed(pd.DataFrame(rows, columns=layout.header), sample, layout.separator, decimal)
-    clinical = clinical.rename_axis(index="sample")
-    # Survival that can't be made sense of is reported when it is asked for; the other columns are of use without it.
-    with contextlib.suppress(InputError):
-        if not {"time", "event"} <= set(clinical.columns):
-            found = outcomes(clinical)
-            clinical = clinical.assign(
-                time=found["time"] * np.nan_to_num(found.attrs["days"], nan=1), event=found["event"]
-            )
+    return _with_plain_survival(clinical.rename_axis(index="sample"))
+
+
+def _with_plain_survival(clinical: pd.DataFrame) -> pd.DataFrame:
+    """Add `time` and `event`, unless that would replace a column that holds something else."""
+    usual, present = usual_pair(clinical.columns), {"time", "event"} & set(clinical.columns)
+    if usual and len(present) < 2 and present <= {usual.time, usual.event}:
+        # Survival that can't be decoded is reported when it is asked for; the other columns are of use without it.
+        with contextlib.suppress(InputError):
+            found = find_survival(clinical).in_unit("days")
+            return clinical.assign(time=found.time, event=found.table["event"].to_numpy())
     return clinical
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,10 @@ from omicsub.io.write import write_csv
 from omicsub.progress import reporting, track
 from omicsub.report import prose
 from omicsub.report.blocks import Block, render
+from omicsub.report.clinical_results import ClinicalInputs
 from omicsub.report.context import ReportContext
 from omicsub.report.sections import clinical, comparison, features, fit
+from omicsub.report.skipping import SectionSkipped
 from omicsub.results_folder import ResultsFolder
 
 SECTIONS: dict[str, Callable[[ReportContext], Iterator[Block]]] = {
@@ -48,8 +50,10 @@ def subtype_report(
     covariates: Sequence[str] | str | None = None,
     known: Any = None,
     treatment: str | None = None,
+    treated: Hashable = None,
     gene_sets: Any = None,
     regions: Any = None,
+    endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
     time_unit: str | None = None,
@@ -60,14 +64,14 @@ def subtype_report(
 
     Parameters
     ----------
-    subtypes, clinical, time, event, seed
+    subtypes, clinical, endpoint, time, event, seed
         As for `survival_test`.
     omics : dict of DataFrame, or MuData, optional
     path : str or Path
         For report.html, the tables (CSV) and figures (PDF and PNG) go into report_files/.
     covariates : sequence of str, optional
         As for `hazard_ratios`; by default age and stage, where there are such columns.
-    known, treatment, gene_sets, regions, time_unit
+    known, treatment, treated, gene_sets, regions, time_unit
         As for `compare_subtypes`, `treatment_response`, `pathway_enrichment`, `omics_importance` and
         `survival_summary`.
     overwrite : bool
@@ -79,20 +83,17 @@ def subtype_report(
     """
     page = Path(path).expanduser()
     refuse_existing([page], overwrite)
-    context = ReportContext.of(
-        subtypes,
-        omics,
+    outcomes = ClinicalInputs.of(
         clinical,
-        covariates=covariates,
-        known=known,
-        treatment=treatment,
-        gene_sets=gene_sets,
-        regions=regions,
+        endpoint=endpoint,
         time=time,
         event=event,
         time_unit=time_unit,
-        seed=seed,
+        covariates=covariates,
+        treatment=treatment,
+        treated=treated,
     )
+    context = ReportContext.of(subtypes, omics, outcomes, known=known, gene_sets=gene_sets, regions=regions, seed=seed)
     inputs = [given for given in (subtypes, clinical, gene_sets) if isinstance(given, str | Path)]
     with ResultsFolder(page.with_name(f"{page.stem}_files"), overwrite, inputs).writing("report") as scratch:
         html = render_report(context, scratch)
@@ -128,7 +129,9 @@ def _section(title: str, context: ReportContext, assets: Path) -> dict[str, Any]
         try:
             for block in SECTIONS[title](context):
                 blocks.append(render(block, assets))
-        except InputError as reason:
+        except (SectionSkipped, InputError) as reason:
+            if isinstance(reason, InputError) and SECTIONS[title].__module__ == clinical.__name__:
+                raise
             omitted = str(reason)
     notes = dict.fromkeys(str(warning.message) for warning in caught if issubclass(warning.category, OmicsubWarning))
     return {"title": title, "blocks": blocks, "omitted": omitted, "notes": list(notes)}

@@ -9,7 +9,6 @@ from importlib.metadata import version
 from omicsub import __version__
 from omicsub.errors import InputError
 from omicsub.evidence.adjustment import significant
-from omicsub.figures.style import p_text
 from omicsub.report.context import ReportContext
 
 NAMES = {"smmsn": "SMMSN", "wgme": "Subtype-WGME", "snf": "SNF", "nemo": "NEMO"}
@@ -46,31 +45,10 @@ def answer(context: ReportContext) -> list[str]:
         )
     else:
         lines.append("The stability of these labels was not measured.")
-    try:
-        lines.append(_survival(context))
-    except InputError as reason:
-        lines.append(f"Survival was not compared. {reason}")
-    with suppress(InputError):
-        if tied := [str(name) for name in significant(context.associations)["variable"]]:
-            lines.append(
-                f"The subtypes also differ in {_and(tied[:6] + ([f'{len(tied) - 6} more'] if tied[6:] else []))}."
-            )
+    lines.append(context.clinical.survival_sentence())
+    if associated := context.clinical.associated():
+        lines.append(f"The subtypes also differ in {_and(associated)}.")
     return lines
-
-
-def _survival(context: ReportContext) -> str:
-    test = context.survival_test.iloc[0]
-    evidence = f"permutation p = {p_text(test['p_value'])}; {test['events']:.0f} events in {test['n']:.0f} patients"
-    if test["p_value"] > 0.05:
-        return f"There is no clear difference in survival between the subtypes ({evidence})."
-    medians = context.survival_summary.dropna(subset="median")
-    if medians.empty:
-        return f"Survival differs between the subtypes ({evidence})."
-    worst = medians.loc[medians["median"].idxmin(), "subtype"]
-    return (
-        f"Survival differs between the subtypes ({evidence}). Subtype {worst} has the shortest median, "
-        f"{medians['median'].min():.1f}{' years' if context.in_years else ''}."
-    )
 
 
 def portraits(context: ReportContext) -> list[dict[str, object]]:

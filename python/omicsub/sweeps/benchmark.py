@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from omicsub.errors import InputError, require_k
-from omicsub.evidence.comparison import compare_subtypes
+from omicsub.evidence.comparison import Criteria, comparison_table
 from omicsub.files import PathLike
 from omicsub.io.inputs import as_tables
 from omicsub.sweeps.runner import run_all
@@ -26,6 +26,7 @@ def benchmark_methods(
     methods: Sequence[str] | str = SWEEP_METHODS,
     each_omic: bool = True,
     known: Any = None,
+    endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
     seed: int = 0,
@@ -39,7 +40,7 @@ def benchmark_methods(
     ----------
     omics : dict of DataFrame, or MuData
     k : int
-    clinical, known, time, event
+    clinical, known, endpoint, time, event
         As for `compare_subtypes`.
     each_omic : bool
         Whether to run on each omic alone too.
@@ -52,6 +53,7 @@ def benchmark_methods(
         `method`, `omics`, `seconds` on one thread, a `note` with any warning or the reason for a failure, and the
         columns of `compare_subtypes`, with agreement against the known labels and each method's result on all omics.
     """
+    criteria = Criteria.find(clinical, known, endpoint, time, event)
     tables = as_tables(omics)
     subsets = {ALL_OMICS: tables} | {name: {name: tables[name]} for name in tables if each_omic and len(tables) > 1}
     tasks = plan(subsets, methods, require_k(k), 0, seed)
@@ -64,7 +66,7 @@ def benchmark_methods(
     runs = pd.DataFrame(rows, columns=["labeling", "method", "omics", "seconds", "note"])
     if not labelings:
         raise InputError(runs["note"].iloc[0])
-    compared = compare_subtypes(labelings, clinical, known=known, time=time, event=event, seed=seed)
+    compared = comparison_table(labelings, criteria, seed)
     table = runs.merge(compared.loc[:, ~compared.columns.str.endswith(" alone")], "left").drop(columns="labeling")
     table["note"] = table.pop("note")
     table.attrs = compared.attrs

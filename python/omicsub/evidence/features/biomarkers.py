@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from omicsub.clinical.survival import Survival, find_survival
 from omicsub.errors import InputError, require_whole
 from omicsub.evidence.adjustment import FDR, benjamini_hochberg
 from omicsub.evidence.features.forest import importances
 from omicsub.evidence.features.measurements import Measured, measure, side_by_side
 from omicsub.evidence.subjects import Subjects
 from omicsub.evidence.survival.hazards import two_groups
+from omicsub.io.inputs import as_clinical
 from omicsub.progress import reporting, track
 
 TOP = 50
@@ -35,12 +37,12 @@ def split_high(values: pd.Series) -> pd.Series:
     return above if abs(above.mean() - 0.5) <= abs(from_median.mean() - 0.5) else from_median
 
 
-def _validate(omic: Measured, feature: str, survival: pd.DataFrame, seed: int) -> tuple[dict[str, float], pd.Series]:
-    values = omic.frame([feature])[feature].reindex(survival.index).dropna()
+def _validate(omic: Measured, feature: str, survival: Survival, seed: int) -> tuple[dict[str, float], pd.Series]:
+    values = omic.frame([feature])[feature].reindex(survival.patients).dropna()
     high = split_high(values) if len(values) else values > 0
     result = {"threshold": values[high].min(), "n_high": int(high.sum()), "n_low": int((~high).sum())}
     if min(result["n_high"], result["n_low"]) >= SMALLEST_GROUP:
-        result |= two_groups(survival.loc[values.index], high.to_numpy(), seed)
+        result |= two_groups(survival.rows(values.index), high.to_numpy(), seed)
     return result, high
 
 
@@ -54,6 +56,7 @@ def find_biomarkers(
     fdr: float = FDR,
     classifier: Any = None,
     kinds: Mapping[str, str] | str | None = None,
+    endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
     seed: int = 0,
@@ -65,7 +68,7 @@ def find_biomarkers(
 
     Parameters
     ----------
-    subtypes, clinical, time, event, seed
+    subtypes, clinical, endpoint, time, event, seed
         As for `survival_test`.
     omics, kinds
         As for `SMMSN` and its `fit`.
@@ -83,24 +86,23 @@ def find_biomarkers(
     DataFrame
         One row per candidate: `omic`, `feature`, `importance`, `frequency` among the top over the splits, the
         `threshold` from which a value is high, `n_high`, `n_low`, the `hazard_ratio` of high against low with its 95%
-        interval, the permutation `p_value`, `p_adjusted`, and `biomarker`. ``attrs["high"]`` tells for each row which
-        validation patients were high.
+        interval, the permutation `p_value`, `p_adjusted`, `biomarker`, and the `endpoint`, `time_column` and
+        `event_column` that were used. ``attrs["high"]`` tells for each row which validation patients were high.
     """
     top, repeats = require_whole("top", top, 1), require_whole("repeats", repeats, 1)
     seed = require_whole("The seed", seed, 0)
     if not 0 < fdr < 1:
         raise InputError(f"fdr must lie between 0 and 1, not {fdr!r}.")
-    subjects = Subjects.of(subtypes)
+    subjects, survival = Subjects.of(subtypes), find_survival(as_clinical(clinical), endpoint, time, event)
     with reporting():
         measured = measure(subjects, omics, kinds)
-        survival = subjects.survival(subjects.clinical(clinical), time, event)
-        return biomarkers_among(measured, subjects, survival, seed, top, repeats, fdr, classifier)
+        return biomarkers_among(measured, subjects, subjects.follow(survival), seed, top, repeats, fdr, classifier)
 
 
 def biomarkers_among(
     measured: list[Measured],
     subjects: Subjects,
-    survival: pd.DataFrame,
+    survival: Survival,
     seed: int,
     top: int = TOP,
     repeats: int = REPEATS,
@@ -110,7 +112,7 @@ def biomarkers_among(
     rng, codes = np.random.default_rng(seed), subjects.codes
     everyone = pd.Index(sorted(set().union(*(omic.patients for omic in measured))))
     matrix, names = side_by_side(measured, everyone)
-    rows = everyone.get_indexer(survival.index)
+    rows = everyone.get_indexer(survival.patients)
     splits = [_training_patients(codes, rng) for _ in range(repeats)]
     appearances = np.zeros(len(names))
     for training in track(splits[::-1], "Ranking features"):
@@ -120,12 +122,13 @@ def biomarkers_among(
     candidates = names.iloc[best].assign(importance=importance[best], frequency=appearances[best] / repeats)
     by_name = {omic.name: omic for omic in measured}
     validated = [
-        _validate(by_name[omic], feature, survival[~splits[0]], seed)
+        _validate(by_name[omic], feature, survival.rows(~splits[0]), seed)
         for omic, feature in track(candidates[["omic", "feature"]].to_numpy().tolist(), "Testing candidates")
     ]
     tests = pd.DataFrame([test for test, _ in validated], columns=TEST_COLUMNS)
     table = pd.concat([candidates.reset_index(drop=True), tests], axis=1)
     table["p_adjusted"] = benjamini_hochberg(table["p_value"])
     table["biomarker"] = table["p_adjusted"] <= fdr
+    table = table.assign(**survival.source)
     table.attrs["high"] = [high.to_dict() for _, high in validated]
     return subjects.report(table)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import linalg, stats
 
+from omicsub.clinical.survival import Survival
 from omicsub.evidence.survival.kaplan_meier import Z_95
 
 MOST_STEPS = 40
@@ -56,7 +57,7 @@ class _Likelihood:
         return float((predictor[self.dead] - np.log(totals)).sum()), gradient, information
 
 
-def fit_cox(survival: pd.DataFrame, design: pd.DataFrame) -> CoxFit:
+def fit_cox(survival: Survival, design: pd.DataFrame) -> CoxFit:
     """A term that repeats others, or has no finite estimate (a group without events), gets missing values."""
     values = design.to_numpy(np.float64)
     scale = np.where(values.std(axis=0) > 0, values.std(axis=0), 1) if values.size else np.ones(0)
@@ -65,7 +66,7 @@ def fit_cox(survival: pd.DataFrame, design: pd.DataFrame) -> CoxFit:
     for column in range(len(free)):
         free[column] = True
         free[column] = np.linalg.matrix_rank(values[:, free]) == free.sum()
-    likelihood = _Likelihood(survival["time"].to_numpy(), survival["event"].to_numpy() > 0, values[:, free])
+    likelihood = _Likelihood(survival.time, survival.event, values[:, free])
     estimate = np.zeros(free.sum())
     value, gradient, information = likelihood(estimate)
     step = np.zeros_like(estimate)
@@ -93,9 +94,9 @@ def fit_cox(survival: pd.DataFrame, design: pd.DataFrame) -> CoxFit:
     return CoxFit(pd.DataFrame(terms), value, int(free.sum()), values[:, free] @ estimate)
 
 
-def concordance(survival: pd.DataFrame, risk: np.ndarray) -> float:
+def concordance(survival: Survival, risk: np.ndarray) -> float:
     """Harrell's C: of the pairs whose order of death is known, the share in which the higher risk died first."""
-    time, died, risk = survival["time"].to_numpy(), survival["event"].to_numpy() > 0, risk.round(10)
+    time, died, risk = survival.time, survival.event, risk.round(10)
     pairs, balance = 0, 0.0
     for patient in np.flatnonzero(died):
         outlived_by = risk[(time > time[patient]) | ((time == time[patient]) & ~died)]

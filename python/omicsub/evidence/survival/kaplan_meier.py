@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from omicsub.clinical.survival import per_year
+from omicsub.aliases import Clinical, Subtypes
+from omicsub.clinical.survival import DAYS, Survival
+from omicsub.docstrings import documented
+from omicsub.errors import warn
 from omicsub.evidence.subjects import with_survival
 
 Z_95 = float(ndtri(0.975))
+YEARS = (1, 3, 5)
 
 
 def curve(time: np.ndarray, event: np.ndarray) -> dict[str, np.ndarray]:
@@ -33,29 +36,54 @@ def curve(time: np.ndarray, event: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-def curves(labels: pd.Series, survival: pd.DataFrame) -> pd.DataFrame:
+def curves(labels: pd.Series, survival: Survival) -> pd.DataFrame:
     """`labels` are in the order of `survival`."""
     codes, subtypes = pd.factorize(labels, sort=True)
-    time, event = survival["time"].to_numpy(), survival["event"].to_numpy()
+    time, event = survival.time, survival.event
     own = [curve(time[codes == code], event[codes == code]) for code in range(len(subtypes))]
     columns = {name: np.concatenate([table[name] for table in own]) for name in own[0]}
-    return pd.DataFrame({"subtype": pd.Index(list(subtypes)).repeat([len(table["time"]) for table in own]), **columns})
+    names = pd.Index(list(subtypes)).repeat([len(table["time"]) for table in own])
+    return pd.DataFrame({"subtype": names, **columns, **_source(survival)})
 
 
-def survival_curves(subtypes: Any, clinical: Any, *, time: str | None = None, event: str | None = None) -> pd.DataFrame:
+def _source(survival: Survival) -> dict[str, str]:
+    return {"time_unit": survival.unit or "unknown", **survival.source}
+
+
+@documented()
+def survival_curves(
+    subtypes: Subtypes,
+    clinical: Clinical,
+    *,
+    endpoint: str | None = None,
+    time: str | None = None,
+    event: str | None = None,
+    time_unit: str | None = None,
+) -> pd.DataFrame:
     """Each subtype's Kaplan-Meier table.
 
     Parameters
     ----------
-    subtypes, clinical, time, event
-        As for `survival_test`.
+    {subtypes}
+    {clinical}
+    {survival_columns}
+    {time_unit}
 
     Returns
     -------
     DataFrame
-        `subtype`, `time`, `n_risk`, `n_event`, `n_censor`, and `survival` with its 95% interval.
+        `subtype`, `time`, `n_risk`, `n_event`, `n_censor`, `survival` with its 95% interval `lower` to `upper`, the
+        `time_unit` of these times, and the `endpoint`, `time_column` and `event_column` that were used.
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> _, clinical = omicsub.simulate_cohort(60, (20,), 3)
+    >>> curves = omicsub.survival_curves(clinical["subtype"], clinical)
+    >>> int(curves.groupby("subtype")["n_risk"].first().sum())
+    60
     """
-    subjects, survival = with_survival(subtypes, clinical, time, event)
+    subjects, survival = with_survival(subtypes, clinical, endpoint, time, event, time_unit)
     return subjects.report(curves(subjects.labels, survival))
 
 
@@ -67,35 +95,13 @@ def _median(times: np.ndarray, levels: np.ndarray) -> float:
     return float((reached[0] + passed[0]) / 2 if len(passed) else reached[0])
 
 
-def survival_summary(
-    subtypes: Any,
-    clinical: Any,
-    *,
-    years: Sequence[float] | float = (1, 3, 5),
-    time_unit: str | None = None,
-    time: str | None = None,
-    event: str | None = None,
-) -> pd.DataFrame:
-    """Each subtype's median and x-year survival.
-
-    Parameters
-    ----------
-    subtypes, clinical, time, event
-        As for `survival_test`.
-    years : sequence of float
-    time_unit : {"days", "weeks", "months", "years"}, optional
-        By default the unit in the time column's name; or days, if any time is above 365.
-
-    Returns
-    -------
-    DataFrame
-        `subtype`, `n`, `events`, `median` (in the unit of the input), and `survival_1y` and so on, each with its 95%
-        interval. A figure that follow-up does not reach is missing.
-    """
-    subjects, survival = with_survival(subtypes, clinical, time, event)
-    year = per_year(survival, time_unit)
+def summarise(tables: pd.DataFrame, survival: Survival, years: Sequence[float] | float) -> pd.DataFrame:
+    """Medians and x-year survival, read off the result of `curves`."""
+    if survival.unit is None:
+        warn("The survival times could be days, months or years: set `time_unit` to get survival by years.")
+    year = DAYS["years"] / DAYS[survival.unit] if survival.unit else np.nan
     rows = []
-    for subtype, table in curves(subjects.labels, survival).groupby("subtype", sort=False):
+    for subtype, table in tables.groupby("subtype", sort=False):
         times = table["time"].to_numpy()
         levels = {
             "": table["survival"].to_numpy(),
@@ -110,4 +116,45 @@ def survival_summary(
             for suffix, level in levels.items():
                 row[f"survival_{horizon:g}y{suffix}"] = np.append(1, level)[step] if known else np.nan
         rows.append(row)
-    return subjects.report(pd.DataFrame(rows))
+    return pd.DataFrame(rows).assign(**_source(survival))
+
+
+@documented()
+def survival_summary(
+    subtypes: Subtypes,
+    clinical: Clinical,
+    *,
+    years: Sequence[float] | float = YEARS,
+    time_unit: str | None = None,
+    endpoint: str | None = None,
+    time: str | None = None,
+    event: str | None = None,
+) -> pd.DataFrame:
+    """Each subtype's median and x-year survival.
+
+    Parameters
+    ----------
+    {subtypes}
+    {clinical}
+    years : float or sequence of float
+        When to read off the survival.
+    {time_unit}
+    {survival_columns}
+
+    Returns
+    -------
+    DataFrame
+        `subtype`, `n`, `events`, `median`, and `survival_1y` and so on, each with its 95% interval; the `time_unit` of
+        the medians; and the `endpoint`, `time_column` and `event_column` that were used. A figure that follow-up does
+        not reach is missing.
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> _, clinical = omicsub.simulate_cohort(60, (20,), 3)
+    >>> summary = omicsub.survival_summary(clinical["subtype"], clinical, years=2)
+    >>> summary.filter(like="survival").columns.tolist()
+    ['survival_2y', 'survival_2y_lower', 'survival_2y_upper']
+    """
+    subjects, survival = with_survival(subtypes, clinical, endpoint, time, event, time_unit)
+    return subjects.report(summarise(curves(subjects.labels, survival), survival, years))

@@ -3,35 +3,57 @@
 from __future__ import annotations
 
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from omicsub.aliases import Clinical, Subtypes
+from omicsub.clinical.survival import Survival
+from omicsub.docstrings import documented
 from omicsub.errors import require_whole
 from omicsub.evidence.adjustment import holm
-from omicsub.evidence.subjects import with_survival
+from omicsub.evidence.subjects import Subjects, with_survival
 from omicsub.evidence.survival.permutations import log_rank
 from omicsub.progress import reporting
 
 TEST_COLUMNS = ["n", "events", "statistic", "df", "p_value", "p_lower", "p_upper", "p_chisq", "permutations"]
 
+MOST_FOR_A_PAIR = 20_000
+MAX_PERMUTATIONS = """
+    max_permutations : int, optional
+        Drawing stops sooner once the p-value is precise. With None, 100,000, and fewer above 500 patients."""
 
-def compare_groups(survival: pd.DataFrame, groups: np.ndarray, most: int | None, seed: int) -> dict[str, float]:
+
+def compare_groups(survival: Survival, groups: np.ndarray, most: int | None, seed: int) -> dict[str, float]:
     """The log-rank test, or only the counts where there is nothing to compare."""
     if most is not None:
         most = require_whole("max_permutations", most, 1)
-    if not survival["event"].any() or len(set(groups)) < 2:
-        return {"n": len(survival), "events": int(survival["event"].sum()), "p_value": np.nan}
-    time, event = survival["time"].to_numpy(), survival["event"].to_numpy()
+    if not survival.event.any() or len(set(groups)) < 2:
+        return {"n": len(groups), "events": int(survival.event.sum()), "p_value": np.nan}
     with reporting():
-        return log_rank(time, event, groups, most, require_whole("The seed", seed, 0))
+        return log_rank(survival.time, survival.event, groups, most, require_whole("The seed", seed, 0))
 
 
+def overall_test(subjects: Subjects, survival: Survival, most: int | None, seed: int) -> pd.DataFrame:
+    return pd.DataFrame([compare_groups(survival, subjects.codes, most, seed)]).assign(**survival.source)
+
+
+def pairwise_tests(subjects: Subjects, survival: Survival, most: int | None, seed: int) -> pd.DataFrame:
+    rows = []
+    for subtype, other in combinations(subjects.subtypes, 2):
+        pair = subjects.labels.isin([subtype, other]).to_numpy()
+        test = compare_groups(survival.rows(pair), subjects.codes[pair], most, seed)
+        rows.append({"subtype": subtype, "other": other, **test})
+    tests = pd.DataFrame(rows, columns=["subtype", "other", *TEST_COLUMNS])
+    return tests.assign(p_adjusted=holm(tests["p_value"]), **survival.source)
+
+
+@documented(max_permutations=MAX_PERMUTATIONS)
 def survival_test(
-    subtypes: Any,
-    clinical: Any,
+    subtypes: Subtypes,
+    clinical: Clinical,
     *,
+    endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
     max_permutations: int | None = None,
@@ -41,54 +63,65 @@ def survival_test(
 
     Parameters
     ----------
-    subtypes : estimator, DataFrame, Series or dict
-        A fit, or any labels named by sample.
-    clinical : DataFrame or path
-        One row per sample.
-    time, event : str, optional
-        The columns of survival, if they are not `time` and `event` or named as cBioPortal, Xena or the GDC do.
-        The status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED.
-    max_permutations : int, optional
-        Drawing stops sooner once the p-value is precise. 100,000 by default, and fewer above 500 patients.
-    seed : int
+    {subtypes}
+    {clinical}
+    {survival_columns}
+    {max_permutations}
+    {seed}
 
     Returns
     -------
     DataFrame
         One row: `n`, `events`, `statistic`, `df`, the permutation `p_value` (never 0) with its 95% interval
-        `p_lower` to `p_upper`, the chi-square `p_chisq`, and `permutations`. ``attrs["left_out"]`` maps each
-        patient who was left out to the reason.
+        `p_lower` to `p_upper`, the chi-square `p_chisq`, `permutations`, and the `endpoint`, `time_column` and
+        `event_column` that were used. ``attrs["left_out"]`` maps each patient who was left out to the reason.
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> _, clinical = omicsub.simulate_cohort(60, (20,), 3)
+    >>> test = omicsub.survival_test(clinical["subtype"], clinical, max_permutations=200)
+    >>> test[["n", "df", "time_column"]]
+        n  df time_column
+    0  60   2        time
     """
-    subjects, survival = with_survival(subtypes, clinical, time, event)
-    return subjects.report(pd.DataFrame([compare_groups(survival, subjects.codes, max_permutations, seed)]))
+    subjects, survival = with_survival(subtypes, clinical, endpoint, time, event)
+    return subjects.report(overall_test(subjects, survival, max_permutations, seed))
 
 
+@documented(max_permutations=MAX_PERMUTATIONS)
 def pairwise_survival(
-    subtypes: Any,
-    clinical: Any,
+    subtypes: Subtypes,
+    clinical: Clinical,
     *,
+    endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
-    max_permutations: int | None = 20_000,
+    max_permutations: int | None = MOST_FOR_A_PAIR,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """`survival_test` for each pair of subtypes.
+    """The permutation log-rank test for each pair of subtypes.
 
     Parameters
     ----------
-    subtypes, clinical, time, event, max_permutations, seed
-        As for `survival_test`.
+    {subtypes}
+    {clinical}
+    {survival_columns}
+    {max_permutations}
+    {seed}
 
     Returns
     -------
     DataFrame
         `subtype`, `other`, the columns of `survival_test`, and `p_adjusted` by Holm's method.
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> _, clinical = omicsub.simulate_cohort(60, (20,), 3)
+    >>> pairs = omicsub.pairwise_survival(clinical["subtype"], clinical, max_permutations=200)
+    >>> pairs[["subtype", "other"]].to_numpy().tolist()
+    [[1, 2], [1, 3], [2, 3]]
     """
-    subjects, survival = with_survival(subtypes, clinical, time, event)
-    rows = []
-    for subtype, other in combinations(subjects.subtypes, 2):
-        pair = subjects.labels.isin([subtype, other]).to_numpy()
-        test = compare_groups(survival[pair], subjects.codes[pair], max_permutations, seed)
-        rows.append({"subtype": subtype, "other": other, **test})
-    tests = pd.DataFrame(rows, columns=["subtype", "other", *TEST_COLUMNS])
-    return subjects.report(tests.assign(p_adjusted=holm(tests["p_value"])))
+    subjects, survival = with_survival(subtypes, clinical, endpoint, time, event)
+    return subjects.report(pairwise_tests(subjects, survival, max_permutations, seed))

@@ -2,46 +2,80 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
 
+from omicsub.aliases import Clinical, Subtypes
+from omicsub.clinical.survival import Survival, find_survival
+from omicsub.clinical.variables import tidy_column
+from omicsub.docstrings import documented
 from omicsub.errors import InputError, listing
 from omicsub.evidence.adjustment import holm
+from omicsub.evidence.subjects import Subjects
 from omicsub.evidence.survival.cox import fit_cox
 from omicsub.evidence.survival.hazards import design_terms, two_groups, with_columns
+from omicsub.io.inputs import as_clinical
+from omicsub.spelling import folded, parse_number
 
-TREATED_WORDS = ("1", "1.0", "true", "yes", "y", "treated")
-UNTREATED_WORDS = ("0", "0.0", "false", "no", "n", "none", "untreated", "control", "placebo")
+TREATED_WORDS = ("yes", "y", "treated")
+UNTREATED_WORDS = (0, "no", "n", "none", "untreated", "control", "placebo")
+TREATED = """
+    treated : str or number, optional
+        The value of `treatment` that means treated, unless the column is yes/no, TRUE/FALSE or 0/1."""
 
 
-def _is_treated(column: pd.Series, treated: Any) -> np.ndarray:
-    words = column.astype(str).str.lower()
-    levels = set(words)
+def _meaning(value: object) -> float | str:
+    """The same for 1, 1.0, "1" and TRUE, and for a word in any case."""
+    number = parse_number(str(value), ".")
+    return folded(str(value)).rstrip(".") if number is None or np.isnan(number) else number
+
+
+def treated_value(column: pd.Series, treated: Hashable) -> float | str:
+    """What stands for treatment in the whole column. Beside a 2, a 1 may mean either."""
+    values = tidy_column(column).dropna().unique()
+    levels = {_meaning(value) for value in values}
     if treated is not None:
-        chosen = words == str(treated).lower() if isinstance(treated, str) else column == treated
-    elif len(levels) == 2 and levels & set(TREATED_WORDS):
-        chosen = words.isin(TREATED_WORDS)
-    elif len(levels) == 2 and levels & set(UNTREATED_WORDS):
-        chosen = ~words.isin(UNTREATED_WORDS)
+        chosen = levels & {_meaning(treated)}
     else:
-        raise InputError(
-            f"Set `treated` to the value of {column.name!r} that means treated: {listing(column.unique())}."
-        )
-    if chosen.all() or not chosen.any():
-        raise InputError(
-            f"{column.name!r} must have treated and untreated patients, but has {listing(column.unique())}."
-        )
-    return np.asarray(chosen, bool)
+        chosen = (levels & set(TREATED_WORDS) or levels - set(UNTREATED_WORDS)) if len(levels) == 2 else set()
+    if len(chosen) != 1:
+        raise InputError(f"Set `treated` to the value of {column.name!r} that means treated: {listing(values)}.")
+    return chosen.pop()
 
 
+def treatment_table(
+    subjects: Subjects, survival: Survival, clinical: pd.DataFrame, treatment: str, treated: Hashable, seed: int
+) -> pd.DataFrame:
+    survival, values = with_columns(subjects, survival, clinical, [treatment])
+    chosen = treated_value(clinical[treatment], treated)
+    exposed = np.array([_meaning(value) == chosen for value in values[treatment]])
+    if exposed.all() or not exposed.any():
+        raise InputError(
+            f"{treatment!r} must have treated and untreated patients, but has {listing(values[treatment].unique())}."
+        )
+    rows = []
+    for subtype in subjects.subtypes:
+        members = (subjects.labels == subtype).to_numpy()
+        sizes = {"n_treated": int(exposed[members].sum()), "n_untreated": int((~exposed[members]).sum())}
+        rows.append({"subtype": subtype, **sizes, **two_groups(survival.rows(members), exposed[members], seed)})
+    indicators = design_terms(subjects.labels, survival)
+    additive = indicators.assign(treated=exposed)
+    interacting = pd.concat([additive, indicators.mul(exposed, axis=0)], axis=1)
+    p_interaction = fit_cox(survival, interacting).p_against(fit_cox(survival, additive))
+    table = pd.DataFrame(rows)
+    return table.assign(p_adjusted=holm(table["p_value"]), p_interaction=p_interaction, **survival.source)
+
+
+@documented(treated=TREATED)
 def treatment_response(
-    subtypes: Any,
-    clinical: Any,
+    subtypes: Subtypes,
+    clinical: Clinical,
     treatment: str,
     *,
-    treated: Any = None,
+    treated: Hashable = None,
+    endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
     seed: int = 0,
@@ -50,30 +84,30 @@ def treatment_response(
 
     Parameters
     ----------
-    subtypes, clinical, time, event, seed
-        As for `survival_test`.
+    {subtypes}
+    {clinical}
     treatment : str
         The column of `clinical` that tells who was treated.
-    treated : optional
-        The value that means treated, unless the column is yes/no, TRUE/FALSE or 0/1.
+    {treated}
+    {survival_columns}
+    {seed}
 
     Returns
     -------
     DataFrame
         `subtype`, `n_treated`, `n_untreated`, the treatment's `hazard_ratio` with its 95% interval, the permutation
-        `p_value`, Holm's `p_adjusted`, and `p_interaction`: the likelihood-ratio test that the effect differs by
-        subtype.
+        `p_value`, Holm's `p_adjusted`, `p_interaction`, the likelihood-ratio test that the effect differs by subtype,
+        and the `endpoint`, `time_column` and `event_column` that were used.
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> _, clinical = omicsub.simulate_cohort(60, (20,), 3)
+    >>> clinical["arm"] = ["A", "B"] * 30
+    >>> table = omicsub.treatment_response(clinical["subtype"], clinical, "arm", treated="B")
+    >>> int(table["n_treated"].sum())
+    30
     """
-    subjects, survival, values = with_columns(subtypes, clinical, [treatment], time, event)
-    exposed = _is_treated(values[treatment], treated)
-    rows = []
-    for subtype in subjects.subtypes:
-        members = (subjects.labels == subtype).to_numpy()
-        sizes = {"n_treated": int(exposed[members].sum()), "n_untreated": int((~exposed[members]).sum())}
-        rows.append({"subtype": subtype, **sizes, **two_groups(survival[members], exposed[members], seed)})
-    indicators = design_terms(subjects.labels, subjects.subtypes[0])
-    additive = indicators.assign(treated=exposed)
-    interacting = pd.concat([additive, indicators.mul(exposed, axis=0)], axis=1)
-    p_interaction = fit_cox(survival, interacting).p_against(fit_cox(survival, additive))
-    table = pd.DataFrame(rows)
-    return subjects.report(table.assign(p_adjusted=holm(table["p_value"]), p_interaction=p_interaction))
+    subjects, table = Subjects.of(subtypes), as_clinical(clinical)
+    survival = find_survival(table, endpoint, time, event)
+    return subjects.report(treatment_table(subjects, survival, table, treatment, treated, seed))

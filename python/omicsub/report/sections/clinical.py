@@ -7,82 +7,68 @@ from collections.abc import Iterator
 import pandas as pd
 
 from omicsub import figures
-from omicsub.clinical.columns import find_column
-from omicsub.clinical.variables import tidy_column
-from omicsub.errors import InputError
-from omicsub.evidence.survival.hazards import hazard_ratios
-from omicsub.evidence.survival.kaplan_meier import survival_curves
-from omicsub.evidence.survival.logrank import pairwise_survival
-from omicsub.evidence.survival.treatment import treatment_response
 from omicsub.figures.style import p_text
 from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.context import ReportContext
+from omicsub.report.skipping import SectionSkipped
 
 MOST_FOR_PAIRS = 10
 MOST_LEVELS_SHOWN = 8
-USUAL_COVARIATES = (
-    ("age", "ageatdiagnosis", "ageatindex", "ageatinitialpathologicdiagnosis", "yearstobirth"),
-    ("stage", "pathologicstage", "ajccpathologicstage", "ajccpathologictumorstage", "tumorstage"),
-)
+SOURCE_COLUMNS = ("time_unit", "endpoint", "time_column", "event_column")  # in the files; on the page, in the text
+
+
+def _shown(table: pd.DataFrame) -> list[str]:
+    return [name for name in table if name not in SOURCE_COLUMNS and not name.endswith(("y_lower", "y_upper"))]
 
 
 def survival(context: ReportContext) -> Iterator[Block]:
-    test, shown, summary = context.survival_test, context.shown_survival, context.survival_summary
-    curves = survival_curves(context.subtypes[shown.index], shown)
-    figure = figures.plot_survival(
-        curves, test["p_value"].item(), time_label=context.time_label, colours=context.colours
-    )
-    yield Picture("survival", figure, "Kaplan-Meier curves; a tick marks a patient's last follow-up.")
-    yield Sheet("survival_curves", curves, None)
-    yield Sheet("survival_test", test, "The log-rank test. Report the permutation p-value, not the chi-square one.")
-    caption = "Median survival in years, and the share alive at 1, 3 and 5." if context.in_years else "Median survival."
-    columns = [name for name in summary if not name.endswith(("y_lower", "y_upper"))]
-    yield Sheet("survival_summary", summary, caption, columns)
+    results = context.clinical
+    test, summary, name = results.log_rank, results.summary, results.survival.name
+    yield f"The endpoint is {results.source_text}."
+    figure = figures.plot_survival(results.curves, test["p_value"].item(), colours=context.colours)
+    yield Picture("survival", figure, f"Kaplan-Meier curves of {name}; a tick marks a censored patient.")
+    yield Sheet("survival_curves", results.curves, None)
+    caption = f"The log-rank test of {name}. Report the permutation p-value, not the chi-square one."
+    yield Sheet("survival_test", test, caption, _shown(test))
+    state = "alive" if results.survival.endpoint == "OS" else "without an event"
+    by_years = f" in years, and the share {state} at 1, 3 and 5" if results.in_years else ""
+    yield Sheet("survival_summary", summary, f"Median {name}{by_years}.", _shown(summary))
     if 2 < len(summary) <= MOST_FOR_PAIRS:
-        pairs = pairwise_survival(context.labels, context.clinical, seed=context.seed, **context.endpoint)
+        caption = f"{name.capitalize()} in each pair of subtypes, adjusted by Holm's method."
         columns = ["subtype", "other", "n", "events", "p_value", "p_adjusted"]
-        yield Sheet("pairwise_survival", pairs, "Each pair of subtypes, adjusted by Holm's method.", columns)
+        yield Sheet("pairwise_survival", results.pairwise, caption, columns)
     context.methods.append(
-        f"Survival was compared by the log-rank test, with a p-value from {test['permutations'].item():,} "
-        "permutations conditional on follow-up (Heinze et al. 2003)."
+        f"The subtypes' {results.source_text} was compared by the log-rank test, with a p-value from "
+        f"{test['permutations'].item():,} permutations conditional on follow-up (Heinze et al. 2003)."
     )
 
 
 def hazards(context: ReportContext) -> Iterator[Block]:
-    covariates = context.covariates
-    if covariates is None:
-        found = (find_column(context.clinical, names) for names in USUAL_COVARIATES)
-        rows = context.clinical[context.clinical.index.isin(context.survival.index)]
-        covariates = [name for name in found if name and tidy_column(rows[name]).notna().mean() >= 0.8]
-    ratios = hazard_ratios(context.labels, context.clinical, covariates, **context.endpoint)
+    results = context.clinical
+    ratios, name = results.hazards, results.survival.name
     model = ratios.iloc[0]
-    adjusted = f"adjusted for {' and '.join(covariates)}" if covariates else "with no covariates"
+    adjusted = f"adjusted for {' and '.join(results.covariates)}" if results.covariates else "with no covariates"
     yield (
-        f"In a Cox model of {model['n']} patients, {adjusted}, the subtypes add {model['concordance_added']:.2f} "
-        f"to the concordance, for {model['concordance']:.2f} in all "
+        f"In a Cox model of {name} in {model['n']} patients, {adjusted}, the subtypes add "
+        f"{model['concordance_added']:.2f} to the concordance, for {model['concordance']:.2f} in all "
         f"(likelihood-ratio p = {p_text(model['p_subtype'])})."
     )
-    yield Picture(
-        "hazard_ratios", figures.plot_hazards(ratios, colours=context.colours), "Above 1, the risk is higher."
-    )
+    figure = figures.plot_hazards(ratios, colours=context.colours)
+    yield Picture("hazard_ratios", figure, f"Hazard ratios for {name}. Above 1, the risk is higher.")
     yield Sheet("hazard_ratios", ratios, None)
-    context.methods.append(f"Hazard ratios come from a Cox model, {adjusted}.")
+    context.methods.append(f"Hazard ratios for {name} come from a Cox model with Efron's ties (lifelines), {adjusted}.")
 
 
 def treatment(context: ReportContext) -> Iterator[Block]:
-    if context.treatment is None:
-        raise InputError("No column of treatment was named.")
-    table = treatment_response(
-        context.labels, context.clinical, context.treatment, seed=context.seed, **context.endpoint
+    table, name = context.clinical.treatment, context.clinical.survival.name
+    caption = (
+        f"{name.capitalize()} of treated against untreated patients, by {context.clinical.inputs.treatment!r}. Unless "
+        "treatment was randomised, a difference need not be its effect."
     )
-    caption = "Treated against untreated. Unless treatment was randomised, a difference need not be its effect."
-    yield Sheet("treatment_response", table, caption)
-    context.methods.append("The interaction of subtype and treatment was tested by a Cox likelihood-ratio test.")
-
-
-def variable(context: ReportContext, name: str) -> pd.Series:
-    """A clinical column in the order of the subtypes."""
-    return tidy_column(context.clinical[name]).groupby(level=0).first().reindex(context.subtypes.index)
+    yield Sheet("treatment_response", table, caption, _shown(table))
+    context.methods.append(
+        f"The interaction of subtype and treatment in {name} was tested by a Cox likelihood-ratio test."
+    )
 
 
 def _describe(values: pd.Series, subtypes: pd.Series, ranked: bool) -> pd.DataFrame:
@@ -90,19 +76,24 @@ def _describe(values: pd.Series, subtypes: pd.Series, ranked: bool) -> pd.DataFr
     if ranked:
         quartiles = groups.quantile([0.5, 0.25, 0.75]).unstack()[[0.5, 0.25, 0.75]].dropna()
         return quartiles.apply(lambda row: "{:.3g} ({:.3g} to {:.3g})".format(*row), axis=1).to_frame("median").T
-    counts = pd.crosstab(values, subtypes)
-    cells = counts.astype(str) + (counts / counts.sum()).map(" ({:.0%})".format)
-    commonest = counts.sum(axis=1).rank(ascending=False, method="first") <= MOST_LEVELS_SHOWN
-    return cells[commonest].rename(index=lambda level: f"{level:g}" if isinstance(level, float) else level)
+    counts = pd.crosstab(values, subtypes).rename(
+        index=lambda level: f"{level:g}" if isinstance(level, float) else level
+    )
+    if len(counts) > MOST_LEVELS_SHOWN:
+        rare = counts.sum(axis=1).rank(ascending=False, method="first") >= MOST_LEVELS_SHOWN
+        rare |= counts.index.astype(str).str.lower() == "other"
+        counts = pd.concat([counts[~rare], counts[rare].sum().to_frame("Other").T])
+    return counts.astype(str) + (counts / counts.sum()).map(" ({:.0%})".format)
 
 
 def clinical(context: ReportContext) -> Iterator[Block]:
-    tests = context.associations
+    tests = context.clinical.associations
     if tests["p_value"].isna().all():
-        raise InputError("The clinical table has no other column that can be tested.")
+        raise SectionSkipped("The clinical table has no other column that can be tested.")
     parts = []
     for test in tests.dropna(subset="p_value").to_dict("records"):
-        cells = _describe(variable(context, test["variable"]), context.subtypes, test["test"] == "Kruskal-Wallis")
+        values = context.clinical.variable(test["variable"]).reindex(context.subtypes.index)
+        cells = _describe(values, context.subtypes, test["test"] == "Kruskal-Wallis")
         part = cells.rename(columns=lambda subtype: f"subtype {subtype}").rename_axis(index="level").reset_index()
         part.insert(0, "variable", [test["variable"], *[""] * (len(part) - 1)])
         parts.append(part.assign(p_adjusted=[p_text(test["p_adjusted"]), *[""] * (len(part) - 1)]))

@@ -18,7 +18,7 @@ from omicsub.figures.style import p_text
 from omicsub.preprocessing.kinds import DISCRETE
 from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.context import MARKERS_KEPT, ReportContext
-from omicsub.report.sections.clinical import variable
+from omicsub.report.skipping import SectionSkipped
 
 HEATMAP_ROWS = 16
 MOST_TRACKS = 4
@@ -36,10 +36,10 @@ def _in_turn(markers: pd.DataFrame, most: int) -> pd.DataFrame:
 
 def _tracks(context: ReportContext) -> pd.DataFrame | None:
     try:
-        tested = context.associations.dropna(subset="p_value")
-    except InputError:
+        tested = context.clinical.associations.dropna(subset="p_value")
+    except SectionSkipped:
         return None
-    columns = {name: variable(context, name) for name in tested["variable"]}
+    columns = {name: context.clinical.variable(name).reindex(context.subtypes.index) for name in tested["variable"]}
     drawable = [n for n, v in columns.items() if v.dtype.kind in "iuf" or v.nunique() <= len(TRACK_COLOURS)]
     return pd.DataFrame({name: columns[name] for name in drawable[:MOST_TRACKS]})
 
@@ -88,26 +88,26 @@ def mutations(context: ReportContext) -> Iterator[Block]:
 
 def biomarkers(context: ReportContext) -> Iterator[Block]:
     subjects, measured = context.measured_subjects()
-    survival = subjects.survival(subjects.clinical(context.clinical), **context.endpoint)
+    survival = subjects.follow(context.clinical.survival)
     table = biomarkers_among(measured, subjects, survival, context.seed)
     yield (
         f"{table['biomarker'].sum()} of the {len(table)} features that best tell the subtypes apart also predict "
-        f"survival in the patients who were held out, at a false discovery rate of {FDR:.0%}."
+        f"{survival.name} in the patients who were held out, at a false discovery rate of {FDR:.0%}."
     )
     best, panels = table.dropna(subset="p_value").sort_values("p_value", kind="stable"), {}
     for row, found in best.head(BIOMARKER_PANELS).iterrows():
         levels = pd.Series(table.attrs["high"][row]).map({True: "High", False: "Low"})
         title = f"{found['feature']}\n{found['omic']}, adjusted p = {p_text(found['p_adjusted'])}"
-        panels[title] = curves(levels, context.shown_survival.loc[levels.index])
+        panels[title] = curves(levels, survival.rows(levels.index))
     if panels:
         caption = "The best candidates, significant or not, in the held-out patients split at the median."
-        yield Picture("biomarkers", figures.plot_biomarkers(panels, time_label=context.time_label), caption)
+        yield Picture("biomarkers", figures.plot_biomarkers(panels), caption)
     columns = ["omic", "feature", "importance", "frequency", "hazard_ratio", "p_value", "p_adjusted", "biomarker"]
     caption = "Frequency is how often a feature was among the best over repeated splits."
     yield Sheet("biomarkers", table, caption if len(best) else None, columns, best.head(15))
     context.methods.append(
         "For biomarkers, a random forest (100 trees, depth 10) ranked the features in 60% of the patients, and the "
-        "top 50 were split at the median and tested for survival in the other 40%."
+        f"top 50 were split at the median and tested for {survival.name} in the other 40%."
     )
 
 

@@ -1,0 +1,204 @@
+"""The report's clinical inputs, and what follows from them for the subtypes, each computed once."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from omicsub.aliases import Clinical
+from omicsub.clinical.columns import column_names, find_column, require_columns
+from omicsub.clinical.survival import Survival, find_survival
+from omicsub.clinical.variables import tidy_column
+from omicsub.errors import InputError, listing
+from omicsub.evidence.adjustment import significant
+from omicsub.evidence.association import association_table, variables_of
+from omicsub.evidence.subjects import Subjects
+from omicsub.evidence.survival.hazards import cox_table
+from omicsub.evidence.survival.kaplan_meier import YEARS, curves, summarise
+from omicsub.evidence.survival.logrank import MOST_FOR_A_PAIR, overall_test, pairwise_tests
+from omicsub.evidence.survival.treatment import treated_value, treatment_table
+from omicsub.figures.style import p_text
+from omicsub.io.inputs import as_clinical
+from omicsub.report.skipping import SectionSkipped
+
+NO_TABLE = "No clinical table was given."
+USUAL_COVARIATES = (
+    ("age", "ageatdiagnosis", "ageatindex", "ageatinitialpathologicdiagnosis", "yearstobirth"),
+    ("stage", "pathologicstage", "ajccpathologicstage", "ajccpathologictumorstage", "tumorstage"),
+)
+LEAST_KNOWN = 0.8  # the share of patients who must have a usual covariate for it to be used
+VARIABLES_NAMED = 6
+
+
+@contextmanager
+def _skipping(unless: bool = False) -> Iterator[None]:
+    """What the report tries by itself may prove impossible. What the user asked for by name stays an error."""
+    try:
+        yield
+    except InputError as reason:
+        if unless:
+            raise
+        raise SectionSkipped(str(reason)) from reason
+
+
+@dataclass(frozen=True)
+class ClinicalInputs:
+    """Needs no subtypes, so that a mistyped option can be refused before the fit."""
+
+    table: pd.DataFrame | None
+    survival: Survival | None  # of the whole table
+    why_no_survival: str
+    asked_for: bool  # whether any option that needs survival was given
+    covariates: list[str] | None
+    treatment: str | None
+    treated: Hashable
+
+    @classmethod
+    def of(
+        cls,
+        clinical: Clinical | None,
+        *,
+        endpoint: str | None = None,
+        time: str | None = None,
+        event: str | None = None,
+        time_unit: str | None = None,
+        covariates: Sequence[str] | str | None = None,
+        treatment: str | None = None,
+        treated: Hashable = None,
+    ) -> ClinicalInputs:
+        table = None if clinical is None else as_clinical(clinical)
+        names = None if covariates is None else column_names(covariates)
+        require_columns(table, [time, event, treatment, *(names or [])])
+        if table is not None and treatment is not None:
+            treated_value(table[treatment], treated)
+        elif treated is not None:
+            raise InputError(f"`treated` is {treated!r}, but no `treatment` column was named.")
+        asked_for = any([endpoint, time, event, time_unit, names, treatment])
+        if table is None:
+            if asked_for:
+                raise InputError(f"{endpoint or time_unit!r} was given for survival, but no `clinical` table.")
+            return cls(None, None, NO_TABLE, asked_for, names, treatment, treated)
+        try:
+            survival, why_not = find_survival(table, endpoint, time, event, time_unit), ""
+        except InputError as reason:
+            if asked_for:
+                raise
+            survival, why_not = None, str(reason)
+        return cls(table, survival, why_not, asked_for, names, treatment, treated)
+
+
+@dataclass
+class ClinicalResults:
+    """A result that the inputs don't support raises SectionSkipped. Times are in years, where their unit is known."""
+
+    inputs: ClinicalInputs
+    subjects: Subjects
+    seed: int
+
+    @property
+    def table(self) -> pd.DataFrame:
+        if self.inputs.table is None:
+            raise SectionSkipped(NO_TABLE)
+        return self.inputs.table
+
+    @cached_property
+    def survival(self) -> Survival:
+        """Of everyone in the clinical table."""
+        if self.inputs.survival is None:
+            raise SectionSkipped(self.inputs.why_no_survival)
+        return self.inputs.survival.in_unit("years")
+
+    @cached_property
+    def followed(self) -> tuple[Subjects, Survival]:
+        """The patients who have both a subtype and survival."""
+        subjects = self.subjects.copy()
+        with _skipping(unless=self.inputs.asked_for):
+            return subjects, subjects.follow(self.survival)
+
+    @property
+    def in_years(self) -> bool:
+        return self.survival.unit is not None
+
+    @property
+    def source_text(self) -> str:
+        """As in "overall survival (columns 'OS_MONTHS', 'OS_STATUS')"."""
+        columns = self.survival.columns
+        return f"{self.survival.name} (columns {listing([*columns.times, columns.event])})"
+
+    @cached_property
+    def curves(self) -> pd.DataFrame:
+        subjects, survival = self.followed
+        return curves(subjects.labels, survival)
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        return summarise(self.curves, self.survival, YEARS if self.in_years else ())
+
+    @cached_property
+    def log_rank(self) -> pd.DataFrame:
+        subjects, survival = self.followed
+        return subjects.report(overall_test(subjects, survival, None, self.seed))
+
+    @cached_property
+    def pairwise(self) -> pd.DataFrame:
+        return pairwise_tests(*self.followed, MOST_FOR_A_PAIR, self.seed)
+
+    @cached_property
+    def covariates(self) -> list[str]:
+        """Those that were named, or else age and stage."""
+        if self.inputs.covariates is not None:
+            return self.inputs.covariates
+        found = (find_column(self.table, names) for names in USUAL_COVARIATES)
+        patients = self.followed[1].patients
+        return [name for name in found if name and self.variable(name)[patients].notna().mean() >= LEAST_KNOWN]
+
+    @cached_property
+    def hazards(self) -> pd.DataFrame:
+        subjects = self.subjects.copy()
+        with _skipping(unless=bool(self.inputs.covariates)):
+            return subjects.report(cox_table(subjects, self.survival, self.table, self.covariates))
+
+    @cached_property
+    def treatment(self) -> pd.DataFrame:
+        subjects, column, treated = self.subjects.copy(), self.inputs.treatment, self.inputs.treated
+        if column is None:
+            raise SectionSkipped("No column of treatment was named.")
+        return subjects.report(treatment_table(subjects, self.survival, self.table, column, treated, self.seed))
+
+    @cached_property
+    def associations(self) -> pd.DataFrame:
+        subjects, names = self.subjects.copy(), variables_of(self.table, self.inputs.survival)
+        with _skipping():
+            return subjects.report(association_table(subjects, self.table, names, self.seed))
+
+    def variable(self, name: str) -> pd.Series:
+        """A clinical column, with one value for each patient who has a subtype."""
+        rows = self.subjects.copy().rows(tidy_column(self.table[name]).to_frame())
+        return rows[name].groupby(level=0).first().reindex(self.subjects.labels.index)
+
+    def survival_sentence(self) -> str:
+        try:
+            test, name = self.log_rank.iloc[0], self.survival.name
+        except SectionSkipped as reason:
+            return f"Survival was not compared. {reason}"
+        evidence = f"permutation p = {p_text(test['p_value'])}; {test['events']:.0f} events in {test['n']:.0f} patients"
+        if test["p_value"] > 0.05:
+            return f"There is no clear difference in {name} between the subtypes ({evidence})."
+        sentence = f"{name.capitalize()} differs between the subtypes ({evidence})."
+        if (medians := self.summary.set_index("subtype")["median"].dropna()).empty:
+            return sentence
+        shortest = f"{medians.min():.1f}{' years' if self.in_years else ''}"
+        return f"{sentence} Subtype {medians.idxmin()} has the shortest median, {shortest}."
+
+    def associated(self) -> list[str]:
+        """The variables that differ between the subtypes, as far as a sentence has room for them."""
+        try:
+            names = [str(name) for name in significant(self.associations)["variable"]]
+        except SectionSkipped:
+            return []
+        rest = names[VARIABLES_NAMED:]
+        return names[:VARIABLES_NAMED] + ([f"{len(rest)} more"] if rest else [])
