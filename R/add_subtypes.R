@@ -11,7 +11,7 @@
 #' @export
 add_subtypes <- function(x, subtypes, name = "subtype", overwrite = FALSE) {
   patients <- SummarizedExperiment::colData(x)
-  found <- subtypes_for(rownames(patients), subtypes)
+  found <- subtypes_for(as_frame(patients)[0], subtypes)
   columns <- c(subtype = name, confidence = paste0(name, "_confidence"))[names(found)]
   if (!overwrite && any(columns %in% names(patients))) {
     abort(sprintf("colData already has a column '%s': choose another `name`, or set `overwrite`.", name))

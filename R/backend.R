@@ -1,32 +1,84 @@
 state <- new.env(parent = emptyenv())
 
+# Loading reticulate takes a second, so until something needs it the declaration waits in a hook.
+.onLoad <- function(libname, pkgname) {
+  if (isNamespaceLoaded("reticulate")) {
+    declare_requirements()
+  } else {
+    setHook(packageEvent("reticulate", "onLoad"), declare_requirements)
+  }
+}
+
+declare_requirements <- function(...) {
+  if (!reticulate::py_available()) {
+    return(reticulate::py_require(python_requirements, python_version = python_version))
+  }
+  # A running Python installs them at once, or warns. It refuses them all if it has one under other bounds, as numpy.
+  package <- function(requirement) tolower(sub("[^[:alnum:]._-].*", "", requirement))
+  lacking <- function() {
+    python_requirements[!package(python_requirements) %in% package(reticulate::py_require()$packages)]
+  }
+  if (length(lacking())) with_suitable_torch(reticulate::py_require(lacking()))
+  if (length(lacking())) reticulate::py_require(lacking())
+}
+
+python_version <- ">=3.11"
+
+# This spares a machine with no GPU gigabytes of CUDA. It needs PyTorch's own index, which a network that allows only a
+# mirror of PyPI lacks, so each caller tries again without it.
+with_suitable_torch <- function(attempt) {
+  if (!nzchar(Sys.getenv("UV_TORCH_BACKEND"))) {
+    withr::with_envvar(c(UV_TORCH_BACKEND = "auto"), suppressWarnings(attempt))
+  }
+}
+
 backend <- function() {
   if (is.null(state$bridge)) {
     state$bridge <- tryCatch(start_backend(), error = function(cause) {
-      abort(paste0(
-        "omicsub's Python backend could not start: ", conditionMessage(cause), "\n", backend_hint
-      ), "omicsub_backend_error")
+      abort(paste("omicsub's Python backend could not start:", backend_problem(cause)), "omicsub_backend_error")
     })
   }
   state$bridge
 }
 
-backend_hint <- paste(
-  "Unset RETICULATE_PYTHON to let reticulate provide a Python, or point it at one that has omicsub's",
-  "requirements; omicsub_sitrep() shows which is in use."
-)
-
 start_backend <- function() {
-  running <- reticulate::py_available()
-  if (!running || !nzchar(Sys.getenv("RETICULATE_PYTHON"))) {
-    reticulate::py_require(python_requirements, python_version = if (!running) ">=3.11")
-  }
-  if (!running && !nzchar(Sys.getenv("UV_TORCH_BACKEND"))) {
-    # This spares a machine with no GPU gigabytes of CUDA. It needs PyTorch's own index, which a network that
-    # allows only a mirror of PyPI lacks; there the import below starts Python without it.
-    withr::with_envvar(c(UV_TORCH_BACKEND = "auto"), try(reticulate::py_available(initialize = TRUE), silent = TRUE))
-  }
+  with_suitable_torch(reticulate::py_available(initialize = TRUE))
   reticulate::import_from_path("omicsub.r.bridge", system.file("python", package = "omicsub", mustWork = TRUE))
+}
+
+backend_problem <- function(cause) {
+  problem <- conditionMessage(cause)
+  own_python <- "point RETICULATE_PYTHON at a Python that has omicsub's requirements, and restart R."
+  if (!Sys.getenv("RETICULATE_PYTHON") %in% c("", "managed")) {
+    paste0(problem, "\nUnset RETICULATE_PYTHON to let reticulate provide a Python, or ", own_python)
+  } else if (is_download_failure(problem)) {
+    paste0(
+      "reticulate could not download Python and omicsub's requirements, as it must the first time.\n",
+      installer_message(), "\nIf this machine is offline, connect it for one call; or ", own_python
+    )
+  } else {
+    paste0(problem, "\nreticulate chose this Python (see omicsub_sitrep()). To use another, ", own_python)
+  }
+}
+
+is_download_failure <- function(problem) {
+  if (reticulate::py_available()) {
+    isTRUE(reticulate::py_config()$ephemeral) && grepl("No module named", problem, fixed = TRUE)
+  } else {
+    grepl("Installation of Python not found", problem, fixed = TRUE)
+  }
+}
+
+# reticulate lets uv's message scroll past, and reports only that it found no Python.
+installer_message <- function() {
+  lines <- tryCatch(
+    suppressWarnings(reticulate::uv_run_tool(
+      "python", "--version",
+      with = python_requirements, python_version = python_version, stdout = TRUE, stderr = TRUE
+    )),
+    error = conditionMessage
+  )
+  paste(utils::tail(lines, 6), collapse = "\n")
 }
 
 # Python returns its warnings and errors as data, so that they reach the user as plain R conditions.
@@ -49,27 +101,4 @@ call_python <- function(.name, ...) {
 
 abort <- function(message, class = "omicsub_input_error", ...) {
   stop(errorCondition(message, ..., class = c(class, "omicsub_error")))
-}
-
-#' Show the Python, versions and device in use
-#'
-#' With no Python configured, the first call to any function has reticulate provide one. To use your own, set the
-#' environment variable `RETICULATE_PYTHON` before that call. `options(omicsub.quiet = TRUE)` hides progress.
-#'
-#' @return Invisibly, the named character vector that is shown. If the backend can't start, it has the cause.
-#' @examples
-#' omicsub_sitrep()
-#' @export
-omicsub_sitrep <- function() {
-  python <- tryCatch(unlist(call_python("sitrep")), omicsub_error = function(cause) {
-    c(python = if (reticulate::py_available()) reticulate::py_exe() else "none", problem = conditionMessage(cause))
-  })
-  report <- c(
-    R = as.character(getRversion()),
-    reticulate = as.character(utils::packageVersion("reticulate")),
-    RETICULATE_PYTHON = Sys.getenv("RETICULATE_PYTHON", "(not set)"),
-    python
-  )
-  writeLines(paste(format(names(report)), report))
-  invisible(report)
 }

@@ -6,7 +6,8 @@
 #' @param newdata Any of the fit's omics, under the same names and in any form that [smmsn()] takes. Features are
 #'   matched by name, and at least 30% of the model's are needed.
 #' @param rescale Whether to standardise by the new cohort's own statistics, for data from another platform.
-#' @param assays As for [smmsn()]; by default, the fit's.
+#' @param assays The omics of `newdata` to use, by default those that the fit used. A named entry, as in
+#'   `c(rna = "tpm")`, picks one assay of a container in place of its first.
 #' @param ... Not used.
 #' @return A data frame with the columns of the fit, and `outlier`, which marks patients unlike any in training. Its
 #'   attribute `overlap` has the share of the model's features that each omic had.
@@ -35,30 +36,4 @@ thawed <- function(model) {
     state$last_model <- list(bytes = model, object = call_python("thaw", content = model))
   }
   state$last_model$object
-}
-
-#' Share a model as a file
-#'
-#' The file holds arrays and JSON, with no sample names, and opens in R, Python and the shell. To keep a whole fit with
-#' its patients' subtypes, use [saveRDS()].
-#'
-#' @param fit A fit.
-#' @param path The model's file.
-#' @param overwrite Whether to replace an existing file.
-#' @return `save_model()` returns `path` invisibly. `load_model()` returns a fit with no rows, for
-#'   [predict()][predict.omicsub_fit].
-#' @examples
-#' acc <- example_cohort()
-#' path <- save_model(subtype_nemo(acc$omics, k = 3), tempfile(fileext = ".omicsub"))
-#' head(predict(load_model(path), acc$omics))
-#' @export
-save_model <- function(fit, path, overwrite = FALSE) {
-  call_python("save_model", model = fit_details(fit)$model, path = path_to_python(path), overwrite = overwrite)
-  invisible(path)
-}
-
-#' @rdname save_model
-#' @export
-load_model <- function(path) {
-  new_fit(call_python("load_model", path = path_to_python(path)))
 }

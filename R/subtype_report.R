@@ -7,9 +7,11 @@
 #' @inheritParams compare_subtypes
 #' @inheritParams survival_summary
 #' @param path The HTML file.
-#' @param covariates As for [hazard_ratios()]; by default age and stage, where there are such columns.
-#' @param treatment,gene_sets,regions As for [treatment_response()], [pathway_enrichment()] and [omics_importance()].
-#' @param assays As for [smmsn()]; by default, the fit's.
+#' @param covariates The columns of `clinical` that the hazard ratios are adjusted for; by default age and stage, where
+#'   there are such columns.
+#' @inheritParams treatment_response
+#' @inheritParams pathway_enrichment
+#' @inheritParams omics_importance
 #' @param overwrite Whether to replace an earlier report.
 #' @return `path`, invisibly.
 #' @examples
@@ -19,14 +21,15 @@
 #' @export
 subtype_report <- function(subtypes, omics = NULL, clinical = NULL, path = "report.html", covariates = NULL,
                            known = NULL, treatment = NULL, gene_sets = NULL, regions = NULL, assays = NULL,
-                           time = NULL, event = NULL, time_unit = NULL, seed = 0, overwrite = FALSE) {
+                           time = NULL, event = NULL, time_unit = NULL, seed = 0, overwrite = FALSE,
+                           endpoint = NULL, treated = NULL) {
   if (is.null(assays)) assays <- attr(subtypes, "omicsub")$assays
   call_python(
     "subtype_report",
     fit = record_to_python(subtypes), omics = omics_to_python(omics, assays), clinical = clinical_to_python(clinical),
     path = path_to_python(path), covariates = covariates, known = labels_to_python(known), treatment = treatment,
     gene_sets = gene_sets_to_python(gene_sets), regions = regions_to_python(regions), time = time, event = event,
-    time_unit = time_unit, seed = seed, overwrite = overwrite
+    time_unit = time_unit, seed = seed, overwrite = overwrite, endpoint = endpoint, treated = treated
   )
   invisible(path)
 }

@@ -17,8 +17,9 @@
 
 \item{type}{\code{"embedding"}, \code{"survival"} (needs \code{clinical}), \code{"consensus"} or \code{"importance"} (needs \code{omics}).}
 
-\item{clinical}{A data frame with a \code{sample} column or row names, a path, a \code{Surv} with names, or a
-MultiAssayExperiment for its colData.}
+\item{clinical}{A data frame, a path, a \code{Surv} with names, or a container such as a MultiAssayExperiment for its
+table of samples. Patients are named by a column such as \code{sample} or \code{patient_id}, or else by the row names.
+Labelled columns count by their labels, and lengths of time by their own unit.}
 
 \item{omics}{A named list of features by samples matrices, data frames, sparse matrices, SummarizedExperiments or
 paths; or a MultiAssayExperiment. Patients are matched by name, or through the sampleMap.}

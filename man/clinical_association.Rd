@@ -9,8 +9,9 @@ clinical_association(subtypes, clinical, columns = NULL, seed = 0)
 \arguments{
 \item{subtypes}{A fit, a data frame with \code{sample} and \code{subtype}, or any labels named by sample.}
 
-\item{clinical}{A data frame with a \code{sample} column or row names, a path, a \code{Surv} with names, or a
-MultiAssayExperiment for its colData.}
+\item{clinical}{A data frame, a path, a \code{Surv} with names, or a container such as a MultiAssayExperiment for its
+table of samples. Patients are named by a column such as \code{sample} or \code{patient_id}, or else by the row names.
+Labelled columns count by their labels, and lengths of time by their own unit.}
 
 \item{columns}{By default all but survival.}
 

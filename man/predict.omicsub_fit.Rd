@@ -14,7 +14,8 @@ matched by name, and at least 30\% of the model's are needed.}
 
 \item{rescale}{Whether to standardise by the new cohort's own statistics, for data from another platform.}
 
-\item{assays}{As for \code{\link[=smmsn]{smmsn()}}; by default, the fit's.}
+\item{assays}{The omics of \code{newdata} to use, by default those that the fit used. A named entry, as in
+\code{c(rna = "tpm")}, picks one assay of a container in place of its first.}
 
 \item{...}{Not used.}
 }

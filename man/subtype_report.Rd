@@ -19,7 +19,9 @@ subtype_report(
   event = NULL,
   time_unit = NULL,
   seed = 0,
-  overwrite = FALSE
+  overwrite = FALSE,
+  endpoint = NULL,
+  treated = NULL
 )
 }
 \arguments{
@@ -28,21 +30,28 @@ subtype_report(
 \item{omics}{A named list of features by samples matrices, data frames, sparse matrices, SummarizedExperiments or
 paths; or a MultiAssayExperiment. Patients are matched by name, or through the sampleMap.}
 
-\item{clinical}{A data frame with a \code{sample} column or row names, a path, a \code{Surv} with names, or a
-MultiAssayExperiment for its colData.}
+\item{clinical}{A data frame, a path, a \code{Surv} with names, or a container such as a MultiAssayExperiment for its
+table of samples. Patients are named by a column such as \code{sample} or \code{patient_id}, or else by the row names.
+Labelled columns count by their labels, and lengths of time by their own unit.}
 
 \item{path}{The HTML file.}
 
-\item{covariates}{As for \code{\link[=hazard_ratios]{hazard_ratios()}}; by default age and stage, where there are such columns.}
+\item{covariates}{The columns of \code{clinical} that the hazard ratios are adjusted for; by default age and stage, where
+there are such columns.}
 
 \item{known}{Established subtypes: a column of \code{clinical}, or labels named by sample.}
 
-\item{treatment, gene_sets, regions}{As for \code{\link[=treatment_response]{treatment_response()}}, \code{\link[=pathway_enrichment]{pathway_enrichment()}} and \code{\link[=omics_importance]{omics_importance()}}.}
+\item{treatment}{The column of \code{clinical} that tells who was treated.}
 
-\item{assays}{As for \code{\link[=smmsn]{smmsn()}}; by default, the fit's.}
+\item{gene_sets}{A named list of gene vectors, or a GMT file.}
 
-\item{time, event}{The columns of survival, if they are not \code{time} and \code{event} or named as cBioPortal, Xena or the GDC
-do. The status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED.}
+\item{regions}{Each feature's region, named by feature. By default it is read from PCAWG's element names.}
+
+\item{assays}{The omics to use; all by default. A named entry, as in \code{c("cnv", rna = "tpm")}, picks one assay of a
+SummarizedExperiment in place of its first.}
+
+\item{time, event}{The columns of time and status, if they are not named as cBioPortal, Xena or the GDC name them. The
+status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A \code{Surv} column is named as \code{time} alone.}
 
 \item{time_unit}{\code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}; by default the unit in the time column's name; or
 days, if any time is above 365.}
@@ -50,6 +59,11 @@ days, if any time is above 365.}
 \item{seed}{The seed of the random draws.}
 
 \item{overwrite}{Whether to replace an earlier report.}
+
+\item{endpoint}{\code{"OS"}, \code{"PFS"}, \code{"DFS"}, \code{"DSS"}, \code{"PFI"}, \code{"DFI"}, \code{"RFS"} or \code{"EFS"}. By default a \code{Surv} column,
+overall survival, the columns \code{time} and \code{event}, or the table's only endpoint.}
+
+\item{treated}{The value that means treated, unless the column is yes/no, TRUE/FALSE or 0/1.}
 }
 \value{
 \code{path}, invisibly.

@@ -1,8 +1,3 @@
-test_that("the sitrep shows the Python and the device", {
-  expect_output(report <- omicsub_sitrep(), "torch")
-  expect_match(report[["device"]], "^(cpu|cuda)$")
-})
-
 test_that("a broken backend shows its real cause", {
   broken <- withr::local_tempdir()
   writeLines("raise ImportError('the library is too old')", file.path(broken, "pandas.py"))
@@ -20,4 +15,65 @@ test_that("a fit can be interrupted, and the session goes on", {
     "writeLines(format(nrow(subtype_nemo(omics, 3))))"
   ))
   expect_equal(utils::tail(output, 2), c("interrupted", "92"))
+})
+
+test_that("errors and warnings arrive as plain conditions", {
+  expect_error(smmsn(acc$omics, k = 2.5), "^k, the number of subtypes, .* not 2.5.$", class = "omicsub_input_error")
+  expect_error(smmsn(acc$omics, k = NA), "can't be NA")
+  expect_error(subtype_snf(acc$omics, 3), "SNF needs every omic", class = "omicsub_input_error")
+  withr::local_seed(1)
+  expect_warning(noise <- smmsn(matrix(rnorm(8000), 200), k = 2, restarts = 1), class = "omicsub_no_structure")
+  expect_output(print(noise), "No structure was found")
+})
+
+test_that("progress arrives as messages", {
+  withr::local_options(omicsub.quiet = FALSE)
+  progress <- reticulate::import("omicsub.progress")
+  usual <- progress$SECONDS_BETWEEN_LINES
+  withr::defer(progress$SECONDS_BETWEEN_LINES <- usual) # nolint: object_name_linter.
+  progress$SECONDS_BETWEEN_LINES <- 0 # nolint: object_name_linter.
+  expect_match(capture_messages(subtype_nemo(acc$omics, 3))[1], "Preprocessing omics: 0 of 5")
+})
+
+# A stand-in for uv that knows one Python and has no network.
+local_offline_uv <- function(envir = parent.frame()) {
+  python <- paste0(
+    '[{"version": "3.12.1", "version_parts": {"major": 3, "minor": 12, "patch": 1}, "path": null, "symlink": null,',
+    ' "url": "none", "variant": "default", "implementation": "cpython"}]'
+  )
+  uv <- withr::local_tempfile(.local_envir = envir, lines = c(
+    "#!/bin/sh",
+    sprintf("if [ $1 = python ]; then echo '%s'; exit; fi", python),
+    "echo 'error: Failed to fetch: dns error' >&2; exit 2"
+  ))
+  Sys.chmod(uv, "755")
+  uv
+}
+
+test_that("offline, the first call gives the installer's cause", {
+  skip_on_os("windows")
+  output <- in_new_session(
+    "invisible(tryCatch(example_cohort(), error = function(problem) cat('CAUGHT', conditionMessage(problem))))",
+    c(RETICULATE_PYTHON = NA, RETICULATE_USE_MANAGED_VENV = "yes", RETICULATE_UV = local_offline_uv())
+  )
+  caught <- sub(".*CAUGHT", "", paste(output, collapse = " "))
+  expect_match(caught, "could not download.*dns error.*offline")
+  expect_no_match(caught, "Unset")
+})
+
+test_that("requirements are declared on loading, which does not load reticulate", {
+  output <- in_new_session(c(
+    "loaded <- isNamespaceLoaded('reticulate')",
+    "cat(loaded, all(omicsub:::python_requirements %in% reticulate::py_require()$packages))"
+  ))
+  expect_equal(utils::tail(output, 1), "FALSE TRUE")
+})
+
+test_that("a Python that reticulate has already started gets all that it lacks", {
+  declared <- "numpy"
+  local_mocked_bindings(.package = "reticulate", py_require = function(packages) {
+    if (missing(packages)) list(packages = declared) else declared <<- c(declared, packages)
+  })
+  declare_requirements()
+  expect_setequal(declared, c("numpy", grep("^numpy", python_requirements, invert = TRUE, value = TRUE)))
 })

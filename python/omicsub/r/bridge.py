@@ -22,8 +22,10 @@ from omicsub.io.add_subtypes import subtypes_for
 from omicsub.models.record import Record
 from omicsub.models.registry import build
 from omicsub.palette import subtype_colours
+from omicsub.parallel import limit_threads_if_forked
 from omicsub.progress import reporting
-from omicsub.r.conversion import from_r, omic_to_r, to_r
+from omicsub.r.conversion import arguments_from_r, to_r
+from omicsub.r.omics import counted_from_one, omic_to_r
 
 TORCH_USERS = ("fit", "thaw", "load_model", "sitrep", "sweep", "benchmark_methods")
 
@@ -33,15 +35,16 @@ def call(name: str, arguments: dict[str, Any], show: Callable[[str], object]) ->
 
     An argument called `fit` is an R fit or any labels, and goes first.
     """
+    limit_threads_if_forked()
     value = error = None
     with collecting() as caught, reporting(show=show):
         try:
             if name in TORCH_USERS and arguments.get("method") not in ("snf", "nemo"):
                 _import_torch()
             function = FUNCTIONS.get(name) or getattr(omicsub, name)
-            given = {key: item for key, item in from_r(arguments).items() if item is not None}
+            given = arguments_from_r(arguments)
             fit = [_record(**given.pop("fit"))] if "fit" in given else []
-            value = to_r(function(*fit, **given))
+            value = to_r(counted_from_one(function(*fit, **given), given.get("omics")))
         except InputError as problem:
             error = {"message": str(problem), "class": "omicsub_input_error"}
         except Exception as problem:
@@ -128,7 +131,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "read_study": lambda path: _study(*omicsub.read_study(path)),
     "example_cohort": lambda: _study(*omicsub.example_cohort()),
     "keep_features": lambda **options: _study(omicsub.keep_features(**options), None)["omics"],
-    "subtypes_for": lambda samples, subtypes: subtypes_for(pd.Index(samples), subtypes),
+    "subtypes_for": lambda clinical, subtypes: subtypes_for(clinical.index, subtypes).reset_index(drop=True),
     "colours": lambda subtypes: subtype_colours(Record.of(subtypes).assignments["subtype"]),
     "overview": Record.overview,
     "sizes": Record.sizes,

@@ -2,42 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from omicsub.cohort.containers import Table, as_table
-
-TAG = ".omicsub"
-
-
-def _list(vector: Any) -> list[Any]:
-    """reticulate hands over a vector of length one as a scalar."""
-    return list(vector) if isinstance(vector, list | np.ndarray) else [vector]
+from omicsub.r.columns import TAG, column_from_r, column_to_r, features_from_r, frame_from_r, id_text, names_from_r
+from omicsub.r.omics import matrix_from_r, table_from_r
+from omicsub.r.patients import patient_table, settle_row_numbers
+from omicsub.r.surv import with_surv_columns
 
 
-def _names(vector: Any) -> pd.Index | None:
-    return None if vector is None else pd.Index(_list(vector), dtype=object)
-
-
-def _column(column: dict[str, Any]) -> Any:
-    values = np.asarray(column["values"], np.float64).ravel()
-    values = np.where(np.isnan(values), np.nan, values)  # R's NA is a signalling NaN
-    if column["levels"] is None:
-        exact = {"logical": bool, "integer": int}.get(column["mode"], float)
-        return values if np.isnan(values).any() else values.astype(exact)
-    categories = pd.Categorical.from_codes(np.nan_to_num(values).astype(int) - 1, _list(column["levels"]))
-    return categories if column["mode"] == "factor" else np.asarray(categories, object)
-
-
-def _through_sample_map(table: Table, omic: dict[str, Any]) -> Table:
-    """A MultiAssayExperiment's map gives each sample's patient, but only its barcode tells normal tissue."""
-    if omic.get("patients") is None:
-        return table
-    return replace(table, samples=_names(omic["patients"]), aliquots=table.samples)
+def arguments_from_r(arguments: dict[str, Any]) -> dict[str, Any]:
+    """NULL leaves an argument at its Python default."""
+    given = settle_row_numbers({name: from_r(value) for name, value in arguments.items() if value is not None})
+    if isinstance(clinical := arguments.get("clinical"), dict) and clinical.get("survival"):
+        return with_surv_columns(given, clinical["survival"], needed="time" in arguments)
+    return given
 
 
 def from_r(value: Any) -> Any:
@@ -47,44 +28,36 @@ def from_r(value: Any) -> Any:
         return [from_r(item) for item in value] if isinstance(value, list) else value
     match value.get(TAG):
         case "matrix":
-            return _through_sample_map(
-                Table(value["values"].T, _names(value["samples"]), _names(value["features"])), value
-            )
+            return matrix_from_r(value)
         case "table":
-            upright = as_table(value["name"], from_r(value["frame"]))
-            return _through_sample_map(Table(upright.values.T, upright.features, upright.samples), value)
+            return table_from_r(value)
+        case "clinical" | "labels":
+            return patient_table(value, value[TAG] == "labels")
         case "frame":
-            columns = dict(zip(_list(value["names"]), map(_column, value["columns"]), strict=True))
-            return pd.DataFrame(columns, _names(value["index"]))
+            return frame_from_r(value)
         case "vector":
-            return pd.Series(_column(value["column"]), _names(value["index"]))
+            return pd.Series(column_from_r(value["column"]), names_from_r(value["index"]))
+        case "by_feature":
+            return pd.Series(column_from_r(value["column"]), features_from_r(value["index"]))
+        case "ids":
+            return id_text(column_from_r(value["column"])).dropna().tolist()
     return {name: from_r(item) for name, item in value.items()}
-
-
-def _column_to_r(column: pd.Series) -> dict[str, Any]:
-    kind = column.dtype.kind
-    if kind in "biuf":
-        mode = "logical" if kind == "b" else "double" if kind == "f" else "integer"
-        return {"mode": mode, "values": column.to_numpy(np.float64, na_value=np.nan)}
-    codes, levels = pd.factorize(column)
-    return {"mode": "character", "values": np.where(codes < 0, np.nan, codes + 1.0), "levels": list(map(str, levels))}
 
 
 def to_r(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
-        frame = value.reset_index() if value.index.name else value
-        columns = [_column_to_r(column) for _, column in frame.items()]
-        notes = {name: to_r(note) for name, note in value.attrs.items() if name in ("left_out", "overlap")}
-        return {TAG: "frame", "names": list(map(str, frame.columns)), "columns": columns, "notes": notes}
+        return _frame_to_r(value)
     if isinstance(value, dict):
         return {str(name): to_r(item) for name, item in value.items()}
     return str(value) if isinstance(value, Path) else value
 
 
-def omic_to_r(omic: Any) -> dict[str, Any]:
-    """Features by samples."""
-    frame = omic if isinstance(omic, pd.DataFrame) else omic.to_df()
-    names = {"features": list(map(str, frame.columns)), "samples": list(map(str, frame.index))}
-    # reticulate widens single precision as it copies, which saves a copy here.
-    values = frame.to_numpy(np.float32 if (frame.dtypes == np.float32).all() else np.float64)
-    return {TAG: "matrix", "values": values.T, **names}
+def _frame_to_r(table: pd.DataFrame) -> dict[str, Any]:
+    frame = table.reset_index() if table.index.name else table
+    notes = {name: to_r(note) for name, note in table.attrs.items() if name in ("left_out", "overlap")}
+    # Every id from R is text, so samples that are integers had no names. R counts them from 1.
+    if "sample" in frame and len(frame) and frame["sample"].dtype.kind == "i":
+        notes["unnamed_samples"] = int(frame["sample"].max()) + 1
+        frame = frame.assign(sample=(frame["sample"] + 1).astype(str))
+    columns = [column_to_r(column) for _, column in frame.items()]
+    return {TAG: "frame", "names": list(map(str, frame.columns)), "columns": columns, "notes": notes}

@@ -71,7 +71,32 @@ test_that("miniACC works as it is, with its own clinical columns", {
   expect_equal(survival_test(found, miniACC)$statistic, survival_test(found, acc$clinical)$statistic)
 })
 
-test_that("names stay as typed", {
-  clinical <- read_clinical(withr::local_tempfile(lines = c("id;time;event;arm", "007;1,5;1;a", "NA;2;0;NA")))
-  expect_equal(clinical, data.frame(sample = c("007", "NA"), time = c(1.5, 2), event = c(1, 0), arm = c("a", NA)))
+test_that("Entrez ids are names, in row names or in a first column", {
+  for (ids in list(1:60, 99998L + 0:59)) {
+    file <- capture.output(write.csv(data.frame(entrez = ids, planted()), row.names = FALSE))
+    found <- subtype_nemo(read.csv(text = file, row.names = 1), 2)
+    forms <- list(read.csv(text = file, row.names = 1), read.csv(text = file), planted(as.double(ids)))
+    for (omic in forms) expect_equal(predict(found, omic[60:1, ])$subtype, found$subtype)
+  }
+})
+
+test_that("features without names are counted from 1, and never meet ids", {
+  omic <- planted(NULL)
+  found <- subtype_nemo(as.data.frame(omic), 2)
+  best <- subtype_markers(found, omic)[1, ]
+  expect_equal(best$mean, mean(omic[as.integer(best$feature), found$subtype == best$subtype]), tolerance = 1e-5)
+  expect_equal(predict(found, omic)$subtype, found$subtype)
+  expect_error(predict(found, as.data.frame(omic)[60:1, ]), class = "omicsub_input_error")
+})
+
+test_that("an omic's columns keep their meaning, or are refused by name", {
+  counts <- round(2^(planted() + 30))
+  counts[1, 1] <- NA
+  expected <- subtypes(counts)
+  frame <- function(columns) list2DF(c(list(gene = rownames(counts)), columns))
+  expect_equal(subtypes(frame(lapply(as.data.frame(counts), integer64))), expected)
+  expect_equal(subtypes(structure(integer64(counts), dim = dim(counts), dimnames = dimnames(counts))), expected)
+  coded <- lapply(as.data.frame(replace(counts, 1, -9)), labelled, c(Failed = -9), na_values = -9)
+  expect_equal(subtypes(frame(coded)), expected)
+  expect_error(subtypes(frame(c(coded, list(run = Sys.Date() + 1:60)))), "Column 'run' of omic 'omic1' is a Date")
 })

@@ -1,0 +1,23 @@
+#' Run several methods on one cohort, and compare them
+#'
+#' @inheritParams compare_subtypes
+#' @inheritParams smmsn
+#' @inheritParams subtype_sweep
+#' @param k The number of subtypes.
+#' @param methods Of `"smmsn"`, `"wgme"`, `"snf"`, `"nemo"`, `"mcca"` and `"subtype-gan"`; all by default.
+#' @param each_omic Whether to run on each omic alone too.
+#' @return A data frame: `method`, `omics`, `seconds` on one thread, the columns of [compare_subtypes()], and a `note`
+#'   with any warning or the reason for a failure.
+#' @examples
+#' acc <- example_cohort()
+#' benchmark_methods(acc$omics, 3, methods = c("snf", "nemo", "mcca"), each_omic = FALSE)
+#' @export
+benchmark_methods <- function(omics, k, clinical = NULL, methods = NULL, each_omic = TRUE, known = NULL, assays = NULL,
+                              time = NULL, event = NULL, seed = 0, n_jobs = 1, scheduler = NULL, checkpoint = NULL,
+                              endpoint = NULL) {
+  many_fits(
+    "benchmark_methods", k, methods, seed, n_jobs, scheduler, checkpoint,
+    omics = omics_to_python(omics, assays), clinical = clinical_to_python(clinical), each_omic = each_omic,
+    known = labels_to_python(known), endpoint = endpoint, time = time, event = event
+  )
+}

@@ -1,0 +1,24 @@
+#' Put several labelings side by side
+#'
+#' @param labelings A named list of fits, or of labels named by sample.
+#' @inheritParams survival_test
+#' @param known Established subtypes: a column of `clinical`, or labels named by sample.
+#' @return A data frame with a row per `labeling`: `n`, `k`, `sizes`, the survival `p_value`, the associated clinical
+#'   variables, and for the known labels and every labeling its `ari_<name>`, `nmi_<name>` and matched
+#'   `accuracy_<name>`.
+#' @examples
+#' acc <- example_cohort()
+#' fits <- list(two = subtype_nemo(acc$omics, k = 2), three = subtype_nemo(acc$omics, k = 3))
+#' compare_subtypes(fits, acc$clinical, known = "published_subtype")
+#' @export
+compare_subtypes <- function(labelings, clinical = NULL, known = NULL, time = NULL, event = NULL, seed = 0,
+                             endpoint = NULL) {
+  if (!is.list(labelings) || is.data.frame(labelings) || anyDuplicated(c("", names(labelings)))) {
+    abort("labelings must be a list of fits or labels, each with a name of its own.")
+  }
+  call_python(
+    "compare_subtypes",
+    labelings = lapply(labelings, labels_to_python), clinical = clinical_to_python(clinical),
+    known = labels_to_python(known), endpoint = endpoint, time = time, event = event, seed = seed
+  )
+}

@@ -1,0 +1,23 @@
+#' Gene sets that are over-represented among each subtype's markers
+#'
+#' The background is the measured genes.
+#'
+#' @inheritParams find_biomarkers
+#' @param gene_sets A named list of gene vectors, or a GMT file.
+#' @param omic By default the omic that has the most of the sets' genes, expression before mutations and copy number.
+#' @param top The most markers (false discovery rate up to 0.05) to take in each direction.
+#' @param min_size The fewest measured genes that a set needs.
+#' @return A data frame with a row per subtype, `direction` and `pathway`: `overlap`, `fold_enrichment`, the
+#'   hypergeometric `p_value`, `p_adjusted`, and the overlapping `genes`.
+#' @examples
+#' acc <- example_cohort()
+#' sets <- list(cell_cycle = c("CCNB1", "CCNE1", "CCNE2", "CDK1", "CHEK1", "FOXM1", "PCNA"))
+#' pathway_enrichment(subtype_nemo(acc$omics, k = 3), acc$omics, sets)
+#' @export
+pathway_enrichment <- function(subtypes, omics, gene_sets, omic = NULL, top = 200, min_size = 5, assays = NULL,
+                               kinds = NULL) {
+  on_omics(
+    "pathway_enrichment", subtypes, omics, assays, kinds,
+    gene_sets = gene_sets_to_python(gene_sets), omic = omic, top = top, min_size = min_size
+  )
+}

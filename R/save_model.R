@@ -1,0 +1,19 @@
+#' Share a model as a file
+#'
+#' The file holds arrays and JSON, with no sample names, and opens in R, Python and the shell. To keep a whole fit with
+#' its patients' subtypes, use [saveRDS()].
+#'
+#' @param fit A fit.
+#' @param path The model's file.
+#' @param overwrite Whether to replace an existing file.
+#' @return `save_model()` returns `path` invisibly. `load_model()` returns a fit with no rows, for
+#'   [predict()][predict.omicsub_fit].
+#' @examples
+#' acc <- example_cohort()
+#' path <- save_model(subtype_nemo(acc$omics, k = 3), tempfile(fileext = ".omicsub"))
+#' head(predict(load_model(path), acc$omics))
+#' @export
+save_model <- function(fit, path, overwrite = FALSE) {
+  call_python("save_model", model = fit_details(fit)$model, path = path_to_python(path), overwrite = overwrite)
+  invisible(path)
+}

@@ -1,0 +1,15 @@
+#' Compare each subtype with the rest, feature by feature
+#'
+#' Where the subtypes were found in these same omics, the p-values describe the clusters and can't confirm them.
+#'
+#' @inheritParams find_biomarkers
+#' @return A data frame with a row per omic, subtype and feature, strongest first: the `test` (Fisher's for mutations,
+#'   else Wilcoxon's), `mean`, `mean_rest`, their difference `effect_size` (a log2 fold change for counts), `auc`,
+#'   `p_value`, and `p_adjusted`, the false discovery rate within the omic.
+#' @examples
+#' acc <- example_cohort()
+#' head(subtype_markers(subtype_nemo(acc$omics, k = 3), acc$omics))
+#' @export
+subtype_markers <- function(subtypes, omics, assays = NULL, kinds = NULL) {
+  on_omics("subtype_markers", subtypes, omics, assays, kinds)
+}

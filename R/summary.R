@@ -1,0 +1,32 @@
+#' Print and summarise a fit
+#'
+#' @param x,object A fit.
+#' @param n How many patients to show.
+#' @param data Clinical data, to which the subtypes are joined by sample.
+#' @param ... Not used.
+#' @return `tidy()` gives a row per subtype, `glance()` one row for the fit, and `augment()` a row per patient, with
+#'   `.subtype` and `.confidence`. `summary()` gives a list of data frames: `overview`, `sizes`, `preprocessing`,
+#'   `omic_weights`, `k_evidence`, `dropped`, `embedding` and, for the deep models, the loss `history`.
+#' @examples
+#' acc <- example_cohort()
+#' fit <- subtype_nemo(acc$omics, k = 3)
+#' summary(fit)
+#' glance(fit)
+#' head(augment(fit, acc$clinical))
+#' @export
+summary.omicsub_fit <- function(object, ...) {
+  tables <- c(list(overview = glance(object), sizes = tidy(object)), fit_details(object)$tables)
+  structure(tables, class = "summary.omicsub_fit")
+}
+
+#' @export
+print.summary.omicsub_fit <- function(x, ...) {
+  for (name in c("overview", "sizes", "omic_weights", "preprocessing")) {
+    writeLines(paste0("$", name))
+    print(x[[name]], digits = 3, row.names = FALSE)
+    writeLines("")
+  }
+  others <- intersect(c("k_evidence", "dropped", "history", "embedding"), names(x))
+  writeLines(paste("Also:", toString(paste0("$", others))))
+  invisible(x)
+}

@@ -1,0 +1,77 @@
+"""Omics on their way from and to R, which keeps features in rows. R/convert_omics.R is the other half."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from omicsub.cohort.containers import Table, as_table
+from omicsub.r.columns import TAG, features_from_r, frame_from_r, id_text, integer64_values, names_from_r
+from omicsub.spelling import plain_name
+
+# With what read.csv() and readr call a column that has no header.
+_ID_HEADER = re.compile(r"(entrez|ncbi|gene|probe|feature|transcript|row)\w*(?<!\d)|id(ref)?|x|\.\.\.1")
+
+
+def matrix_from_r(omic: dict[str, Any]) -> Table:
+    values = integer64_values(omic["values"]) if omic["integer64"] else omic["values"]
+    table = Table(values.T, names_from_r(omic["samples"]), features_from_r(omic["features"]))
+    return _through_sample_map(table, omic)
+
+
+def table_from_r(omic: dict[str, Any]) -> Table:
+    frame = frame_from_r(omic)
+    if omic["row_names"] != "text" and _starts_with_ids(frame, omic["row_names"] == "automatic"):
+        frame = frame.iloc[:, 1:].set_axis(id_text(frame.iloc[:, 0]))
+    elif omic["row_names"] != "automatic":
+        frame = frame.set_axis(features_from_r(omic["index"]))
+    upright = as_table(omic["name"], frame)
+    return _through_sample_map(Table(upright.values.T, upright.features, upright.samples), omic)
+
+
+def _starts_with_ids(frame: pd.DataFrame, automatic_row_names: bool) -> bool:
+    """Whether the first column names the features, as in a tibble or a table read without `row.names`."""
+    if frame.shape[1] < 2:
+        return False
+    first, header = frame.iloc[:, 0], str(frame.columns[0])
+    if first.dtype.kind not in "iuf":
+        return first.dtype.kind == "O"
+    if not (first.dropna() % 1 == 0).all():
+        return False
+    if _ID_HEADER.fullmatch(header) or _ID_HEADER.fullmatch(plain_name(header)):
+        return True
+    # Distinct whole numbers beside fractions are no sample's measurements.
+    others = frame.iloc[:, 1:20].select_dtypes("number")
+    return automatic_row_names and first.is_unique and bool((others % 1 > 0).any().all())
+
+
+def _through_sample_map(table: Table, omic: dict[str, Any]) -> Table:
+    """A MultiAssayExperiment's map gives each sample's patient, but only its barcode tells normal tissue."""
+    if not omic.get("patients"):
+        return table
+    patients = pd.Series(omic["patients"], dtype=object)
+    return replace(table, samples=pd.Index(patients.reindex(table.sample_names), dtype=object), aliquots=table.samples)
+
+
+def counted_from_one(result: Any, omics: Any) -> Any:
+    """A result's features, where an omic had no names for them, as R's row numbers."""
+    if not isinstance(result, pd.DataFrame) or not isinstance(omics, dict) or not {"omic", "feature"} <= set(result):
+        return result
+    unnamed = result["omic"].isin(name for name, omic in omics.items() if getattr(omic, "features", "") is None)
+    if not unnamed.any():
+        return result
+    numbers = (result["feature"][unnamed].astype(int) + 1).astype(str)
+    return result.assign(feature=result["feature"].astype(object).mask(unnamed, numbers))
+
+
+def omic_to_r(omic: Any) -> dict[str, Any]:
+    """Features by samples."""
+    frame = omic if isinstance(omic, pd.DataFrame) else omic.to_df()
+    names = {"features": list(map(str, frame.columns)), "samples": list(map(str, frame.index))}
+    # reticulate widens single precision as it copies, which saves a copy here.
+    values = frame.to_numpy(np.float32 if (frame.dtypes == np.float32).all() else np.float64)
+    return {TAG: "matrix", "values": values.T, **names}

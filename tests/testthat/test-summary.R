@@ -1,0 +1,3 @@
+test_that("the summary shows its tables", {
+  expect_output(print(summary(fit)), "omic_weights")
+})
