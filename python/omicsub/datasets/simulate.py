@@ -7,9 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from omicsub.docstrings import documented
+
 MARKER_SHARE = 0.1
 
 
+@documented()
 def simulate_cohort(
     patients: int = 120,
     features: Sequence[int] = (400, 200),
@@ -22,19 +25,27 @@ def simulate_cohort(
     Parameters
     ----------
     patients : int
+        How many to simulate.
     features : sequence of int
         The width of each omic.
     subtypes : int or sequence of float
         The number of equal subtypes, or each one's share.
     effect : float or sequence of float
         The standard deviation of the shifts, for all omics or for each; 0 gives pure noise.
-    seed : int
+    {seed}
 
     Returns
     -------
     omics : dict of DataFrame
+        "omic1", "omic2" and so on, patients in rows.
     clinical : DataFrame
         The planted `subtype`, and a `time` and `event` whose hazard doubles with each subtype.
+
+    Examples
+    --------
+    >>> omics, clinical = simulate_cohort(60, features=(100, 50), subtypes=[0.75, 0.25])
+    >>> omics["omic2"].shape, clinical["subtype"].value_counts().tolist()
+    ((60, 50), [45, 15])
     """
     rng = np.random.default_rng(seed)
     shares = np.ones(subtypes) if isinstance(subtypes, int) else np.asarray(subtypes)

@@ -1,4 +1,4 @@
-"""Each figure of the report, drawn from the canonical_omic tables that the other functions return.
+"""Each figure of the report, drawn from the tidy tables that the other functions return.
 
 Every function returns its matplotlib figure; those with a single panel draw into `ax` if given one.
 `colours` maps each subtype to a colour, and keeps it the same across tables that lack some subtype.

@@ -8,14 +8,33 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from omicsub.docstrings import documented
 from omicsub.figures import style
 from omicsub.palette import Colours, subtype_colours
 
 PATHWAYS_PER_SUBTYPE = 4
 
 
+@documented(**style.DESCRIPTIONS)
 def plot_k_evidence(evidence: pd.DataFrame, used: int | None = None) -> Figure:
-    """The criteria of `select_k`, with a ring on the number that was `used`, or else on the chosen one."""
+    """Each criterion for the number of subtypes, in a panel of its own.
+
+    Parameters
+    ----------
+    evidence : DataFrame
+        From `select_k`, or a fit's `k_evidence_`.
+    used : int, optional
+        The number to ring; by default the chosen one.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    {simulated}
+    >>> figure = plot_k_evidence(omicsub.select_k(omics, [2, 3, 4]))
+    """
     criteria = [name for name in ("stability", "silhouette", "eigengap", "score") if name in evidence]
     figure, axes = style.grid(len(criteria), 4, 2.0)
     marked = evidence[evidence["chosen"] if used is None else evidence["k"] == used]
@@ -28,8 +47,25 @@ def plot_k_evidence(evidence: pd.DataFrame, used: int | None = None) -> Figure:
     return figure
 
 
+@documented(**style.DESCRIPTIONS)
 def plot_importance(table: pd.DataFrame, *, ax: Axes | None = None) -> Figure:
-    """The bars of `omics_importance`, by omic or by region."""
+    """A bar for the importance of each omic or region.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `omics_importance`.
+    {ax}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"omic": ["mrna", "cnv"], "features": [2000, 500], "importance": [0.8, 0.2]})
+    >>> figure = plot_importance(table)
+    """
     figure, ax = style.panel(ax, 0.9 + 0.3 * len(table))
     names = table["omic"] + ": " + table["region"].astype(str) if "region" in table else table["omic"]
     bars = ax.barh(range(len(table)), table["importance"], color=style.GREY)
@@ -40,8 +76,26 @@ def plot_importance(table: pd.DataFrame, *, ax: Axes | None = None) -> Figure:
     return figure
 
 
+@documented(**style.DESCRIPTIONS)
 def plot_pathways(table: pd.DataFrame, *, colours: Colours | None = None, ax: Axes | None = None) -> Figure:
-    """The strongest rows of `pathway_enrichment` for each subtype."""
+    """A bar for each subtype's four most enriched pathways.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `pathway_enrichment`.
+    {colours}
+    {ax}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> pathways = {"pathway": ["E2F targets", "Hypoxia"], "direction": ["up", "down"], "p_adjusted": [1e-6, 0.01]}
+    >>> figure = plot_pathways(pd.DataFrame({"subtype": [1, 2], **pathways}))
+    """
     colours = colours or subtype_colours(table["subtype"])
     best = table.groupby("subtype", observed=True).head(PATHWAYS_PER_SUBTYPE).sort_values("subtype", kind="stable")
     figure, ax = style.panel(ax, max(1.0 + 0.22 * len(best), 0.6 + 0.22 * min(len(colours), 14)))
@@ -54,8 +108,25 @@ def plot_pathways(table: pd.DataFrame, *, colours: Colours | None = None, ax: Ax
     return figure
 
 
+@documented(**style.DESCRIPTIONS)
 def plot_agreement(comparison: pd.DataFrame, *, ax: Axes | None = None) -> Figure:
-    """The adjusted Rand indices of `compare_subtypes`."""
+    """A heatmap of the adjusted Rand indices between sets of labels.
+
+    Parameters
+    ----------
+    comparison : DataFrame
+        From `compare_subtypes`.
+    {ax}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    {simulated}
+    >>> figure = plot_agreement(omicsub.compare_subtypes({"three": subtypes, "two": subtypes.clip(upper=2)}))
+    """
     scores = comparison.filter(regex="^ari_")
     figure, ax = style.panel(ax, 0.9 + 0.55 * len(scores), 2 + 1.2 * scores.shape[1])
     ax.imshow(scores, cmap="Greys", vmin=0, vmax=1, aspect="auto")
@@ -69,7 +140,22 @@ def plot_agreement(comparison: pd.DataFrame, *, ax: Axes | None = None) -> Figur
 
 
 def plot_losses(history: pd.DataFrame) -> Figure:
-    """Each loss of a fit's `history_`, with a dotted line where the stage changes."""
+    """Each training loss in a panel, with a dotted line where the stage changes.
+
+    Parameters
+    ----------
+    history : DataFrame
+        A network's `history_`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> history = pd.DataFrame({"step": [1, 2, 3], "stage": "pretraining", "loss": [0.9, 0.5, 0.4]})
+    >>> figure = plot_losses(history)
+    """
     losses = history.drop(columns=["step", "stage"]).dropna(axis=1, how="all")
     figure, axes = style.grid(losses.shape[1], 3, 1.9)
     for ax, (name, values) in zip(axes, losses.items(), strict=True):

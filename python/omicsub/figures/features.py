@@ -12,6 +12,7 @@ from matplotlib.colors import ListedColormap, to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from omicsub.docstrings import documented
 from omicsub.figures import style
 from omicsub.palette import Colours, subtype_colours
 
@@ -38,6 +39,7 @@ def _track(ax: Axes, values: pd.Series) -> None:
     )
 
 
+@documented(**style.DESCRIPTIONS)
 def plot_omics(
     omics: Mapping[str, pd.DataFrame],
     subtypes: pd.Series,
@@ -45,7 +47,27 @@ def plot_omics(
     *,
     colours: Colours | None = None,
 ) -> Figure:
-    """Stacked heatmaps of chosen features, z-scored, under the subtypes and clinical `tracks` of up to six levels."""
+    """Stacked heatmaps of chosen features, z-scored, under the subtypes and clinical variables.
+
+    Parameters
+    ----------
+    omics : dict of DataFrame
+        The features to draw from each omic, with the patients in rows.
+    {ordered_subtypes}
+    tracks : DataFrame, optional
+        Clinical variables of the same rows: numbers, or categories of up to six levels.
+    {colours}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    {simulated}
+    >>> chosen = {name: omic.loc[subtypes.index].iloc[:, :10] for name, omic in omics.items()}
+    >>> figure = plot_omics(chosen, subtypes, clinical.loc[subtypes.index, ["event"]])
+    """
     colours = colours or subtype_colours(subtypes)
     clinical = [] if tracks is None else [column for _, column in tracks.items()]
     heights = [0.22] * (1 + len(clinical)) + [ROW_HEIGHT * values.shape[1] for values in omics.values()]
@@ -70,8 +92,27 @@ def plot_omics(
     return figure
 
 
+@documented(**style.DESCRIPTIONS)
 def plot_markers(values: pd.DataFrame, subtypes: pd.Series, *, colours: Colours | None = None) -> Figure:
-    """A panel of violins for each column of `values`."""
+    """A panel of violins for each feature, with each subtype's median.
+
+    Parameters
+    ----------
+    values : DataFrame
+        Patients by features.
+    subtypes : Series
+        Each row's subtype.
+    {colours}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    {simulated}
+    >>> figure = plot_markers(omics["omic1"].loc[subtypes.index].iloc[:, :3], subtypes)
+    """
     colours = colours or subtype_colours(subtypes)
     figure, axes = style.grid(values.shape[1], 3, 2.1)
     rng = np.random.default_rng(0)
@@ -93,10 +134,29 @@ def plot_markers(values: pd.DataFrame, subtypes: pd.Series, *, colours: Colours 
     return figure
 
 
+@documented(**style.DESCRIPTIONS)
 def plot_oncoprint(
     mutations: pd.DataFrame, subtypes: pd.Series, *, colours: Colours | None = None, ax: Axes | None = None
 ) -> Figure:
-    """Who has which of the 0/1 `mutations`, with each gene's frequency. Patients not sequenced are left out."""
+    """Who has which mutation, with each gene's frequency.
+
+    Parameters
+    ----------
+    mutations : DataFrame
+        Patients by genes, 0 or 1. Patients who have only missing values were not sequenced, and are left out.
+    {ordered_subtypes}
+    {colours}
+    {ax}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> mutations = pd.DataFrame({"TP53": [1, 1, 0, 0], "CTNNB1": [0, 0, 1, 0]})
+    >>> figure = plot_oncoprint(mutations, pd.Series([1, 1, 2, 2]))
+    """
     colours = colours or subtype_colours(subtypes)
     sequenced = mutations.notna().any(axis=1).to_numpy()
     mutations, subtypes = mutations[sequenced], subtypes[sequenced]

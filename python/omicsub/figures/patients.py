@@ -7,14 +7,33 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from omicsub.docstrings import documented
 from omicsub.figures import style
 from omicsub.palette import Colours, subtype_colours
 
 MOST_LATENT_ROWS = 48
 
 
+@documented(**style.DESCRIPTIONS)
 def plot_embedding(table: pd.DataFrame, *, colours: Colours | None = None, ax: Axes | None = None) -> Figure:
-    """The patients on the first two principal components of `embedding_table`."""
+    """The patients on the first two principal components.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `embedding_table`.
+    {colours}
+    {ax}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    {simulated}
+    >>> figure = plot_embedding(omicsub.embedding_table(subtypes, omics))
+    """
     figure, ax = style.panel(ax, 4.6)
     colours = colours or subtype_colours(table["subtype"])
     fill = [colours[subtype] for subtype in table["subtype"]]
@@ -25,8 +44,26 @@ def plot_embedding(table: pd.DataFrame, *, colours: Colours | None = None, ax: A
     return figure
 
 
+@documented(**style.DESCRIPTIONS)
 def plot_silhouette(table: pd.DataFrame, *, colours: Colours | None = None, ax: Axes | None = None) -> Figure:
-    """Each patient's silhouette width, from `embedding_table`."""
+    """Each patient's silhouette width, with a dashed line at the mean.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `embedding_table`.
+    {colours}
+    {ax}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    {simulated}
+    >>> figure = plot_silhouette(omicsub.embedding_table(subtypes, omics))
+    """
     figure, ax = style.panel(ax, 3.2)
     colours, start = colours or subtype_colours(table["subtype"]), 0
     for subtype, widths in table.dropna(subset="silhouette").groupby("subtype", observed=True)["silhouette"]:
@@ -52,8 +89,26 @@ def _heatmap(
     style.subtype_legend(ax, colours)
 
 
+@documented(**style.DESCRIPTIONS)
 def plot_consensus(table: pd.DataFrame, *, colours: Colours | None = None, ax: Axes | None = None) -> Figure:
-    """A heatmap of `consensus_table`."""
+    """A heatmap of the probability that two patients share a subtype.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `consensus_table`.
+    {colours}
+    {ax}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    {simulated}
+    >>> figure = plot_consensus(omicsub.consensus_table(omicsub.NEMO(3).fit(omics)))
+    """
     figure, ax = style.panel(ax, 5.8, 6.6)
     subtypes = table.loc[table["column"] == 1, "subtype"]
     values = table["probability"].to_numpy().reshape(len(subtypes), -1)
@@ -62,10 +117,29 @@ def plot_consensus(table: pd.DataFrame, *, colours: Colours | None = None, ax: A
     return figure
 
 
+@documented(**style.DESCRIPTIONS)
 def plot_latent(
     space: pd.DataFrame, subtypes: pd.Series, *, colours: Colours | None = None, ax: Axes | None = None
 ) -> Figure:
-    """A heatmap of the most variable latent dimensions. `space` has the patients in rows, as has `subtypes`."""
+    """A heatmap of the 48 most variable latent dimensions, z-scored.
+
+    Parameters
+    ----------
+    space : DataFrame
+        Patients by dimensions, such as a fit's `embedding_`.
+    {ordered_subtypes}
+    {colours}
+    {ax}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> space = pd.DataFrame([[0.9, 0.1], [0.8, 0.3], [0.1, 0.7], [0.2, 0.9]])
+    >>> figure = plot_latent(space, pd.Series([1, 1, 2, 2]))
+    """
     figure, ax = style.panel(ax, 4.4)
     space = space.loc[:, space.std().rank(ascending=False, method="first") <= MOST_LATENT_ROWS]
     standard = ((space - space.mean()) / space.std().clip(lower=1e-9)).set_axis(subtypes.index)

@@ -18,6 +18,22 @@ WIDTH = 8.0
 GREY = "#666666"
 MISSING_GREY = "#CCCCCC"
 SMALL = 8
+# For `documented`.
+DESCRIPTIONS = {
+    "colours": """
+        colours : dict, optional
+            A colour for each subtype, which keeps it the same across tables that lack some subtype.""",
+    "ax": """
+        ax : matplotlib.axes.Axes, optional
+            Where to draw; by default in a new figure.""",
+    "ordered_subtypes": """
+        subtypes : Series
+            Each row's subtype. Patients are drawn in this order, so sort them by subtype first.""",
+    "simulated": """
+        >>> import omicsub
+        >>> omics, clinical = omicsub.simulate_cohort(40, (60, 40), effect=3)
+        >>> subtypes = clinical["subtype"].sort_values()""",
+}
 
 
 def shortened(name: object, longest: int) -> str:
