@@ -1,18 +1,27 @@
-"""Cox's proportional hazards model with Efron's ties, as R's coxph fits it."""
+"""Cox models and concordance from lifelines, set up to give the answers of R's coxph."""
 
 from __future__ import annotations
 
+import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy import linalg, stats
+from scipy import stats
 
 from omicsub.clinical.survival import Survival
+from omicsub.errors import InputError, collecting, listing
 from omicsub.evidence.survival.kaplan_meier import Z_95
 
-MOST_STEPS = 40
-UNBOUNDED_STEP = 0.01  # a coefficient that still moves this far when the likelihood is flat is on its way to infinity
+if TYPE_CHECKING:
+    from lifelines import CoxPHFitter
+
+# With lifelines' own tolerances, a hazard ratio differs from coxph's in the fourth digit.
+CONVERGENCE = {"precision": 1e-12, "r_precision": 1e-14, "max_steps": 60}
+RIDGE = 1e-9  # too small to show in an estimate, but it lets the fit end when a coefficient is infinite
+LARGEST_ERROR = 50  # per standard deviation of a term: beyond it, the likelihood is flat and the estimate infinite
 
 
 @dataclass
@@ -28,60 +37,66 @@ class CoxFit:
         return float(stats.chi2.sf(2 * (self.log_likelihood - simpler.log_likelihood), df)) if df else np.nan
 
 
-class _Likelihood:
-    def __init__(self, time: np.ndarray, died: np.ndarray, design: np.ndarray) -> None:
-        order = np.lexsort((~died, time))
-        time, self.design, self.dead = time[order], design[order], np.flatnonzero(died[order])
-        # Each death's ties are a run of patients, from `first` to just before `after`.
-        self.first = np.searchsorted(time, time[self.dead])
-        ties = np.bincount(self.first)[self.first]
-        self.after, self.gone = self.first + ties, (self.dead - self.first) / ties
-
-    def _risk_sums(self, values: np.ndarray) -> np.ndarray:
-        tails = np.vstack([values[::-1].cumsum(axis=0)[::-1], np.zeros(values.shape[1])])
-        return np.asarray(tails[self.first] * (1 - self.gone[:, None]) + tails[self.after] * self.gone[:, None])
-
-    def __call__(self, coefficients: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
-        """The log partial likelihood, its gradient, and the information."""
-        predictor = self.design @ coefficients
-        predictor = np.maximum(predictor - predictor.max(), -600)
-        risk = np.exp(predictor)[:, None]
-        totals = self._risk_sums(risk)[:, 0]
-        means = self._risk_sums(risk * self.design) / totals[:, None]
-        size = len(risk) + 1
-        exposure = np.bincount(self.first, (1 - self.gone) / totals, size) + np.bincount(
-            self.after, self.gone / totals, size
-        )
-        information = (self.design * risk * exposure.cumsum()[:-1, None]).T @ self.design - means.T @ means
-        gradient = (self.design[self.dead] - means).sum(axis=0)
-        return float((predictor[self.dead] - np.log(totals)).sum()), gradient, information
-
-
-def fit_cox(survival: Survival, design: pd.DataFrame) -> CoxFit:
-    """A term that repeats others, or has no finite estimate (a group without events), gets missing values."""
-    values = design.to_numpy(np.float64)
-    scale = np.where(values.std(axis=0) > 0, values.std(axis=0), 1) if values.size else np.ones(0)
-    values = (values - values.mean(axis=0)) / scale
+def _independent(values: np.ndarray) -> np.ndarray:
+    """The columns that are not constant, nor a combination of earlier ones."""
+    scaled = (values - values.mean(axis=0)) / np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), np.inf)
     free = np.zeros(values.shape[1], bool)
     for column in range(len(free)):
         free[column] = True
-        free[column] = np.linalg.matrix_rank(values[:, free]) == free.sum()
-    likelihood = _Likelihood(survival.time, survival.event, values[:, free])
-    estimate = np.zeros(free.sum())
-    value, gradient, information = likelihood(estimate)
-    step = np.zeros_like(estimate)
-    for _ in range(MOST_STEPS if free.any() else 0):
-        step = linalg.pinvh(information) @ gradient
-        while (trial := likelihood(estimate + step))[0] < value - 1e-12:
-            step /= 2
-        estimate, gain = estimate + step, trial[0] - value
-        value, gradient, information = trial
-        if gain < 1e-10:
-            break
+        free[column] = np.linalg.matrix_rank(scaled[:, free], 1e-6 * len(values) ** 0.5) == free.sum()
+    return free
+
+
+def _fit_along(table: pd.DataFrame, ridges: Sequence[float]) -> CoxPHFitter | None:
+    """Each fit starts where the one before ended. None, if any of them fails to converge."""
+    from lifelines import CoxPHFitter  # slow to import
+    from lifelines.exceptions import ConvergenceError
+
+    start, spread = None, table.drop(columns=["time", "event"]).std()
+    for ridge in ridges:
+        with collecting() as caught:  # lifelines also warns of terms without an estimate, which our callers name
+            warnings.simplefilter("always")
+            try:
+                # Its batch mode takes time in proportion to patients times distinct times.
+                model = CoxPHFitter(penalizer=ridge / len(table)).fit(
+                    table, "time", "event", initial_point=start, batch_mode=False, fit_options=CONVERGENCE
+                )
+            except (ConvergenceError, np.linalg.LinAlgError):
+                return None
+        if any("failed to converge" in str(warning.message) for warning in caught):
+            return None
+        start = np.array(model.params_ * spread)
+    return model
+
+
+def _estimate(survival: Survival, terms: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, float]:
+    """The coefficients, their standard errors and the log partial likelihood."""
+    table = pd.DataFrame(terms.to_numpy(float)).add_prefix("x").assign(time=survival.time, event=survival.event)
+    # lifelines' Newton steps overshoot on a tiny group or a skewed covariate. A fading penalty keeps them short.
+    fading = np.geomspace(100 * len(table), 1e-2, 12)
+    model = _fit_along(table, [RIDGE]) or _fit_along(table, [*fading, RIDGE])
+    if model is None:
+        raise InputError(
+            f"The Cox model of {listing(terms.columns, 10)} does not converge: {survival.event.sum()} events are too "
+            "few for its terms, or they predict the events perfectly."
+        )
+    return model.params_.to_numpy(), model.standard_errors_.to_numpy(), float(model.log_likelihood_)
+
+
+def fit_cox(survival: Survival, design: pd.DataFrame) -> CoxFit:
+    """Efron's ties. A term that repeats others, or has no finite estimate (a group without events), is missing."""
+    values = design.to_numpy(np.float64)
+    at_risk = survival.time >= survival.time[survival.event].min()  # the others are in no risk set
+    free = _independent(values[at_risk])
     coefficient, error = np.full((2, len(free)), np.nan)
-    variance = np.diag(np.linalg.pinv(information, hermitian=True))
-    finite = (np.abs(step) < UNBOUNDED_STEP) & (variance > 0)
-    coefficient[free], error[free] = np.where(finite, [estimate, np.sqrt(np.abs(variance))], np.nan) / scale[free]
+    # Without terms, each event had the same chance as anyone else still at risk.
+    in_order = survival.event[np.lexsort((~survival.event, survival.time))]
+    likelihood = -float(np.log(np.arange(len(in_order), 0, -1)[in_order]).sum())
+    if free.any():
+        coefficient[free], error[free], likelihood = _estimate(survival.rows(at_risk), design.loc[at_risk, free])
+    risk = values[:, free] @ coefficient[free]
+    finite = error * values[at_risk].std(axis=0) < LARGEST_ERROR
+    coefficient, error = np.where(finite, [coefficient, error], np.nan)
     terms = {
         "term": design.columns,
         "hazard_ratio": np.exp(coefficient),
@@ -91,14 +106,14 @@ def fit_cox(survival: Survival, design: pd.DataFrame) -> CoxFit:
         "coefficient": coefficient,
         "standard_error": error,
     }
-    return CoxFit(pd.DataFrame(terms), value, int(free.sum()), values[:, free] @ estimate)
+    return CoxFit(pd.DataFrame(terms), likelihood, int(free.sum()), risk)
 
 
 def concordance(survival: Survival, risk: np.ndarray) -> float:
-    """Harrell's C: of the pairs whose order of death is known, the share in which the higher risk died first."""
-    time, died, risk = survival.time, survival.event, risk.round(10)
-    pairs, balance = 0, 0.0
-    for patient in np.flatnonzero(died):
-        outlived_by = risk[(time > time[patient]) | ((time == time[patient]) & ~died)]
-        pairs, balance = pairs + len(outlived_by), balance + np.sign(risk[patient] - outlived_by).sum()
-    return 0.5 + balance / pairs / 2 if pairs else np.nan
+    """Harrell's C: of the pairs whose order of events is known, the share in which the higher risk came first."""
+    from lifelines.utils import concordance_index  # slow to import
+
+    try:
+        return float(concordance_index(survival.time, -risk.round(10), survival.event))
+    except ZeroDivisionError:  # no such pair
+        return np.nan

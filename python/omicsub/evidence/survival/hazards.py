@@ -44,12 +44,12 @@ def design_terms(column: pd.Series, survival: Survival, reference: Hashable = No
         return column.to_frame()
     levels = list(column.astype("category").cat.remove_unused_categories().cat.categories)
     if reference is None:
-        reference = next((level for level in levels if _can_serve(np.asarray(column == level), survival)), levels[0])
+        reference = next((level for level in levels if _has_finite_ratio(np.asarray(column == level), survival)), levels[0])
     indicators = {f"{column.name}: {level} vs {reference}": column == level for level in levels if level != reference}
     return pd.DataFrame(indicators, column.index)
 
 
-def _can_serve(members: np.ndarray, survival: Survival) -> bool:
+def _has_finite_ratio(members: np.ndarray, survival: Survival) -> bool:
     """A ratio to a group is finite only if it and the rest each have an event while the other is at risk."""
     time, event = survival.time, survival.event
     return all((time[side & event] <= time[~side].max(initial=-1)).any() for side in (members, ~members))
@@ -139,7 +139,7 @@ def hazard_ratios(
 def two_groups(survival: Survival, exposed: np.ndarray, seed: int) -> dict[str, float]:
     """The hazard ratio of the exposed, and the permutation log-rank p-value."""
     p_value = compare_groups(survival, exposed, MOST_FOR_A_PAIR, seed)["p_value"]
-    if np.isnan(p_value):
-        return dict.fromkeys(["hazard_ratio", "lower", "upper", "p_value"], np.nan)
+    if not _has_finite_ratio(exposed, survival):
+        return {"hazard_ratio": np.nan, "lower": np.nan, "upper": np.nan, "p_value": p_value}
     ratio = fit_cox(survival, pd.DataFrame({"exposed": exposed})).terms.loc[0, ["hazard_ratio", "lower", "upper"]]
     return {**ratio, "p_value": p_value}

@@ -18,32 +18,33 @@ Z_95 = float(ndtri(0.975))
 YEARS = (1, 3, 5)
 
 
-def curve(time: np.ndarray, event: np.ndarray) -> dict[str, np.ndarray]:
-    """One group's curve, with Greenwood's interval on the log scale."""
-    times, position, leaving = np.unique(time, return_inverse=True, return_counts=True)
-    events = np.bincount(position, event).astype(int)
-    at_risk = leaving[::-1].cumsum()[::-1]
-    survival = np.cumprod(1 - events / at_risk)
-    margin = Z_95 * np.sqrt(np.cumsum(events / (at_risk * np.where(at_risk > events, at_risk - events, np.nan))))
-    return {
-        "time": times,
+def _curve(survival: Survival) -> pd.DataFrame:
+    """One group's curve. lifelines' intervals are log-log, and survfit's are Greenwood's on the log scale."""
+    from lifelines import KaplanMeierFitter  # slow to import
+
+    fit = KaplanMeierFitter().fit(survival.time, survival.event)
+    counts = fit.event_table[fit.event_table["removed"] > 0]
+    at_risk, events = counts["at_risk"], counts["observed"]
+    estimate = fit.survival_function_.iloc[:, 0].loc[counts.index]
+    margin = Z_95 * np.sqrt((events / at_risk / (at_risk - events).where(at_risk > events)).cumsum())
+    columns = {
         "n_risk": at_risk,
         "n_event": events,
-        "n_censor": leaving - events,
-        "survival": survival,
-        "lower": survival * np.exp(-margin),
-        "upper": np.minimum(survival * np.exp(margin), 1),
+        "n_censor": counts["censored"],
+        "survival": estimate,
+        "lower": estimate * np.exp(-margin),
+        "upper": np.minimum(estimate * np.exp(margin), 1),
     }
+    return pd.DataFrame(columns).reset_index(names="time")
 
 
 def curves(labels: pd.Series, survival: Survival) -> pd.DataFrame:
     """`labels` are in the order of `survival`."""
     codes, subtypes = pd.factorize(labels, sort=True)
-    time, event = survival.time, survival.event
-    own = [curve(time[codes == code], event[codes == code]) for code in range(len(subtypes))]
-    columns = {name: np.concatenate([table[name] for table in own]) for name in own[0]}
-    names = pd.Index(list(subtypes)).repeat([len(table["time"]) for table in own])
-    return pd.DataFrame({"subtype": names, **columns, **_source(survival)})
+    own = [_curve(survival.rows(codes == code)) for code in range(len(subtypes))]
+    table = pd.concat(own, ignore_index=True)
+    table.insert(0, "subtype", pd.Index(list(subtypes)).repeat([len(curve) for curve in own]))
+    return table.assign(**_source(survival))
 
 
 def _source(survival: Survival) -> dict[str, str]:

@@ -10,7 +10,6 @@ from __future__ import annotations
 import numpy as np
 from scipy import stats
 
-from omicsub.evidence.survival.kaplan_meier import curve
 from omicsub.parallel import in_parallel
 from omicsub.progress import track
 
@@ -36,8 +35,8 @@ def chi_squares(last_at_risk: np.ndarray, died: np.ndarray, groups: np.ndarray, 
     total = np.maximum(at_risk.sum(axis=1), 1)
     hazard = deaths / total
     spread = hazard * (total - deaths) / np.maximum(total - 1, 1)
-    excess = died.astype(np.float32) @ np.eye(k, dtype=np.float32)[groups] - np.vecdot(at_risk, hazard[:, None])
-    products = ((at_risk * (spread / total)[:, None]) @ at_risk.mT).astype(np.float64)
+    excess = died.astype(np.float32) @ np.eye(k, dtype=np.float32)[groups] - (at_risk @ hazard[..., None])[..., 0]
+    products = ((at_risk * (spread / total)[:, None]) @ at_risk.swapaxes(1, 2)).astype(np.float64)
     variance = np.eye(k) * products.sum(axis=2, keepdims=True) - products
     # One group is redundant. The small ridge lets a group with nobody at risk add nothing.
     kept = np.arange(k) != np.bincount(groups).argmax()
@@ -50,11 +49,11 @@ class _Completion:
     """Draws the times that were not observed, given that they lie beyond the ones that were."""
 
     def __init__(self, time: np.ndarray, observed: np.ndarray, event_times: np.ndarray, beyond: int) -> None:
-        estimate = curve(time, observed)
-        self.falling = -estimate["survival"]
-        self.steps = np.append(np.searchsorted(event_times, estimate["time"], side="right"), beyond)
-        own = np.searchsorted(estimate["time"], time)
-        self.own, self.level, self.hidden = self.steps[own], estimate["survival"][own], ~observed
+        estimate = stats.ecdf(stats.CensoredData.right_censored(time, ~observed)).sf
+        self.falling = -estimate.probabilities
+        self.steps = np.append(np.searchsorted(event_times, estimate.quantiles, side="right"), beyond)
+        own = np.searchsorted(estimate.quantiles, time)
+        self.own, self.level, self.hidden = self.steps[own], estimate.probabilities[own], ~observed
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Draws by patients."""
