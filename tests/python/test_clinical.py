@@ -1,10 +1,13 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from omicsub import InputError, read_clinical
 from omicsub.clinical.survival import find_survival
-from omicsub.clinical.variables import tidy_column
+from omicsub.clinical.variables import by_patient, tidy_column
+from omicsub.evidence.subjects import Subjects
 from omicsub.io.write import write_csv
 
 
@@ -67,3 +70,53 @@ def test_formulas_stay_text_and_still_join_back(tmp_path):
     ]
     back = read_clinical(tmp_path / "out.csv")
     assert back.index.tolist() == back["kind"].tolist() == names
+
+
+def test_firehoses_table_has_patients_in_columns(write):
+    clinical = read_clinical(
+        write(
+            "Hybridization REF\ttcga-or-a5j1\ttcga-or-a5j2\nComposite Element REF\tvalue\tvalue\n"
+            "vital_status\t0\t1\ndays_to_death\tNA\t400\ndays_to_last_followup\t900\tNA\n"
+        )
+    )
+    assert clinical[["time", "event"]].T.to_dict("list") == {"tcga-or-a5j1": [900, 0], "tcga-or-a5j2": [400, 1]}
+    assert "Composite Element REF" not in clinical
+
+
+@pytest.mark.parametrize("second", [8.127, "8,127e0"])
+def test_a_workbooks_numbers_are_not_ambiguous(second, tmp_path):
+    pytest.importorskip("openpyxl")
+    pd.DataFrame({"id": [101, 102], "age": [61, 55], "dose": [12.345, second]}).to_excel(
+        tmp_path / "c.xlsx", index=False
+    )
+    assert read_clinical(tmp_path / "c.xlsx")["dose"].to_dict() == {"101": 12.345, "102": 8.127}
+
+
+def test_survival_in_a_mudatas_modality():
+    mudata, anndata = pytest.importorskip("mudata"), pytest.importorskip("anndata")
+    obs = pd.DataFrame({"OS.time": [400, 500], "OS": [1, 0]}, ["a", "b"])
+    with mudata.set_options(pull_on_update=False):
+        data = mudata.MuData({"rna": anndata.AnnData(np.ones((2, 2)), obs)})
+    assert find_survival(by_patient(data)).time.tolist() == [400, 500]
+
+
+@pytest.mark.parametrize("dtype", [object, "category"])
+@pytest.mark.parametrize("oldest", [">89", "90+", ">= 90", "90 or older"])
+def test_a_capped_age_is_a_number(oldest, dtype):
+    assert tidy_column(pd.Series(["61", "55", "70", oldest], dtype=dtype)).tolist() == [61, 55, 70, 90]
+
+
+@pytest.mark.parametrize("levels", [["0", "1+", "2+", "3+"], ["<50", ">=50"]])
+def test_scores_and_ranges_stay_categories(levels):
+    assert tidy_column(pd.Series(levels)).tolist() == levels
+
+
+@pytest.mark.parametrize("dtype", [object, "category"])
+def test_a_label_in_two_cases_is_one_subtype(dtype):
+    labels = pd.Series(["Luminal", "luminal ", "Basal", ""], list("abcd"), dtype)
+    assert Subjects.of(labels).labels.to_dict() == {"a": "Luminal", "b": "Luminal", "c": "Basal"}
+
+
+def test_anything_with_assignments_holds_subtypes():
+    fit = SimpleNamespace(assignments_=pd.DataFrame({"subtype": [1, 2]}, ["a", "b"]))
+    assert Subjects.of(fit).subtypes == [1, 2]

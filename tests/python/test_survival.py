@@ -170,3 +170,54 @@ def test_numbered_patients_meet_whether_held_as_text_or_as_numbers(patients):
     labels = patients["planted"].set_axis([f"{number:.0f}" for number in numbers])
     result = survival_test(labels, patients.assign(sample=numbers).rename_axis(None), max_permutations=10)
     assert result["statistic"].item() == pytest.approx(16.7539482, rel=1e-5)
+
+
+def test_names_meet_whatever_their_punctuation(patients):
+    labels = patients["planted"].rename(lambda name: name.replace("p", "P."))
+    result = survival_test(labels, patients.rename(lambda name: name.replace("p", "p-")), max_permutations=10)
+    assert result["statistic"].item() == pytest.approx(16.7539482, rel=1e-5)
+
+
+def test_a_reference_without_events_gives_way(patients):
+    patients["stage"] = np.where(patients["age"] > patients["age"].median(), "III", "II")
+    patients.loc[patients.index[patients["event"] == 0][:2], "stage"] = "I"
+    with pytest.warns(OmicsubWarning, match="'stage: I vs II' can't be estimated"):
+        ratios = omicsub.hazard_ratios(patients["planted"], patients, "stage").set_index("term")
+    rest = patients[patients["stage"] != "I"]
+    expected = omicsub.hazard_ratios(rest["planted"], rest, "stage").set_index("term")["hazard_ratio"]
+    pd.testing.assert_series_equal(ratios["hazard_ratio"].dropna(), expected, rtol=1e-5)
+
+
+def test_a_term_that_repeats_another_has_no_ratio(patients):
+    with pytest.warns(OmicsubWarning, match="'months' can't be estimated"):
+        ratios = omicsub.hazard_ratios(patients["planted"], patients.eval("months = 12 * age"), ["age", "months"])
+    np.testing.assert_allclose(ratios["coefficient"], [1.26687926, 1.31024939, 0.00804902, np.nan], rtol=1e-5)
+
+
+def test_a_tiny_group_that_dies_early_converges_to_coxphs_answer():
+    clinical = pd.DataFrame({"time": np.arange(1.0, 201), "event": 1})
+    ratios = omicsub.hazard_ratios(clinical["time"].isin([2, 5]), clinical)
+    assert ratios.loc[0, ["coefficient", "p_subtype"]].tolist() == pytest.approx(
+        [4.58822587466, 0.00027690063], rel=1e-5
+    )
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda t: t.assign(age=t["age"].mask(t.index == "p07", np.inf)), "'age' is infinite for 'p07'"),
+        (lambda t: t.assign(age=t["age"].astype(object).mask(t.index == "p07", "old")), "numbers, but also 'old'"),
+        (lambda t: t.assign(age=pd.Timestamp("1960-01-01")), "holds dates"),
+        (lambda t: pd.concat([t, t["age"]], axis=1), "more than one column called 'age'"),
+    ],
+)
+def test_bad_covariates_are_refused(spoil, message, patients):
+    with pytest.raises(InputError, match=message):
+        omicsub.hazard_ratios(patients["planted"], spoil(patients), "age")
+
+
+def test_a_treatment_coded_1_and_2_must_be_explained(patients):
+    clinical = patients.assign(arm=[1, 2, 2] * 20)
+    with pytest.raises(InputError, match="Set `treated`"):
+        omicsub.treatment_response(patients["planted"], clinical, "arm")
+    assert omicsub.treatment_response(patients["planted"], clinical, "arm", treated=2)["n_treated"].sum() == 40

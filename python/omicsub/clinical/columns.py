@@ -61,5 +61,3 @@ def require_columns(clinical: pd.DataFrame | None, names: Iterable[str | None]) 
         raise InputError(f"The column {listing(wanted)} was named, but no clinical table was given.")
     if clinical is not None and (unknown := [name for name in wanted if name not in clinical.columns]):
         raise InputError(f"The clinical table has no column {listing(unknown)}, only {listing(clinical.columns, 12)}.")
-    if clinical is not None and (twice := [name for name in wanted if (clinical.columns == name).sum() > 1]):
-        raise InputError(f"The clinical table has more than one column called {listing(twice)}: keep one.")

@@ -78,7 +78,7 @@ def complete_pairs(names: Iterable[str]) -> dict[str, Columns]:
     names, pairs = list(names), {}
     for endpoint in ENDPOINTS:
         times, statuses = _candidates(names, endpoint)
-        death, follow_up = _matching(names, _DEATH), tuple(_matching(names, _FOLLOW_UP))
+        death, follow_up = _matching(names, _DEATH), tuple(follow_up_columns(names))
         if times and statuses:
             pairs[endpoint] = Columns(endpoint, statuses[0], times[0])
         elif endpoint == "OS" and statuses and death and follow_up:
@@ -99,6 +99,17 @@ def usual_pair(names: Iterable[str]) -> Columns | None:
     if time is None or event is None:
         return None
     return Columns("OS" if time in os_times or event in os_statuses else UNSPECIFIED, event, time)
+
+
+def has_survival(names: Iterable[str]) -> bool:
+    """Whether `choose_columns` finds a pair when it is told nothing."""
+    names = list(names)
+    return bool(usual_pair(names)) or len(complete_pairs(names)) == 1
+
+
+def follow_up_columns(names: Iterable[str]) -> list[str]:
+    """The GDC's days to a visit or to the last contact."""
+    return _matching(names, _FOLLOW_UP)
 
 
 def endpoint_of(name: str) -> str | None:

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from omicsub.aliases import Subtypes
 from omicsub.clinical.columns import NAME_COLUMNS, find_column
+from omicsub.clinical.variables import merge_spellings
 from omicsub.errors import InputError, listing
 
 
-def assignments_of(subtypes: Any) -> pd.DataFrame:
+def assignments_of(given: Subtypes) -> pd.DataFrame:
     """A table with a `subtype` column, indexed by sample; by position, where the labels have no names."""
+    subtypes: object = getattr(given, "assignments_", given)
     if hasattr(subtypes, "get_params"):
-        if not hasattr(subtypes, "assignments_"):
-            raise InputError("This model holds no patients' subtypes: fit it, or pass the result of assign().")
-        subtypes = subtypes.assignments_
+        raise InputError("This model holds no patients' subtypes: fit it, or pass the result of assign().")
     if isinstance(subtypes, Mapping | list | tuple | np.ndarray | pd.Categorical):
         subtypes = pd.Series(subtypes)
     if isinstance(subtypes, pd.Series):
@@ -33,4 +33,6 @@ def assignments_of(subtypes: Any) -> pd.DataFrame:
     labels = table["subtype"]
     if labels.dtype.kind == "f" and (labels.dropna() % 1 == 0).all():
         table["subtype"] = labels.astype("Int64")
+    elif labels.dtype.kind == "O":
+        table["subtype"] = merge_spellings(labels.where((labels.astype(str).str.strip() != "").to_numpy())).array
     return table

@@ -92,11 +92,6 @@ def find_survival(
     return _read(clinical, columns, time_unit)
 
 
-def has_survival(clinical: pd.DataFrame) -> bool:
-    """Whether `find_survival` would know which columns to take."""
-    return bool(usual_pair(clinical.columns)) or len(complete_pairs(clinical.columns)) == 1
-
-
 def list_endpoints(clinical: pd.DataFrame) -> pd.DataFrame:
     """Each endpoint with its columns, unit and counts, or a `note` on why it can't be used; the default first."""
     pairs = complete_pairs(clinical.columns)
@@ -114,7 +109,6 @@ def list_endpoints(clinical: pd.DataFrame) -> pd.DataFrame:
 
 
 def _read(clinical: pd.DataFrame, columns: Columns, time_unit: str | None) -> Survival:
-    require_columns(clinical, [columns.event, *columns.times])
     written = across_modalities(clinical, columns.time)
     event, time = decode_statuses(across_modalities(clinical, columns.event)), decode_times(written)
     problem = pd.Series(None, clinical.index, object)

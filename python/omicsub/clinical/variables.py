@@ -2,28 +2,35 @@
 
 from __future__ import annotations
 
-from typing import Any
+import re
 
 import numpy as np
 import pandas as pd
 
+from omicsub.aliases import AnnotatedData
 from omicsub.clinical.columns import NAME_COLUMNS, find_column
-from omicsub.cohort.sample_ids import FIRST_NORMAL_CODE, patient_keys, tissue_codes
+from omicsub.cohort.sample_ids import is_tumour, is_unnamed, patient_keys
 from omicsub.errors import InputError, listing
 from omicsub.spelling import MISSING, folded, parse_number, unescape
 
+_BOUND = re.compile(r"[<>\u2264\u2265]=? ?([\d.]+)|([\d.]+) ?(?:\+|(?:or|and) (?:older|over|above|more))")
 
-def by_patient(clinical: Any) -> pd.DataFrame:
-    """A table, indexed by the patients' keys. A patient may still have several rows."""
-    if not isinstance(clinical, pd.DataFrame):  # whose own columns are attributes too
-        clinical = getattr(clinical, "obs", clinical)
-    if not isinstance(clinical, pd.DataFrame):
+
+def by_patient(clinical: pd.DataFrame | AnnotatedData) -> pd.DataFrame:
+    """A table, indexed by the patients' keys or, without names, by position. A patient may have several rows."""
+    # A DataFrame's own columns are attributes too.
+    table = clinical if isinstance(clinical, pd.DataFrame) else getattr(clinical, "obs", None)
+    if not isinstance(table, pd.DataFrame):
         raise InputError(f"clinical must be a table with a row per patient, or a path, not {type(clinical).__name__}.")
-    numbered = pd.api.types.is_integer_dtype(clinical.index)
-    if clinical.index.name is None and (name := find_column(clinical, NAME_COLUMNS if numbered else ["sample"])):
-        clinical = clinical.set_index(name)
-    clinical = clinical[tissue_codes(clinical.index) < FIRST_NORMAL_CODE]
-    return clinical.set_axis(patient_keys(clinical.index))
+    if len(twice := table.columns[table.columns.duplicated()]):
+        raise InputError(f"The clinical table has more than one column called {listing(twice)}: keep one.")
+    numbered = pd.api.types.is_integer_dtype(table.index)
+    if table.index.name is None and (name := find_column(table, NAME_COLUMNS if numbered else ["sample"])):
+        table = table.set_index(name)
+    elif is_unnamed(table.index):
+        return table
+    table = table[is_tumour(table.index)]
+    return table.set_axis(patient_keys(table.index))
 
 
 def one_row_each(table: pd.DataFrame) -> pd.DataFrame:
@@ -42,13 +49,40 @@ def one_row_each(table: pd.DataFrame) -> pd.DataFrame:
 
 def tidy_column(column: pd.Series) -> pd.Series:
     """Text that is all numbers becomes numbers, and one category typed in several ways becomes one."""
-    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
+    if column.dtype.kind == "m":
+        return column / pd.Timedelta(days=1)
+    if column.dtype.kind != "O":
         return column
-    cells = pd.Series(typed_column(column.astype(object).where(column.notna(), "").astype(str).str.strip(), "."))
-    if cells.dtype.kind == "O":
-        spelling = {folded(text).rstrip("."): text for text in sorted(set(cells.dropna()), reverse=True)}
-        cells = cells.map(lambda text: spelling[folded(text).rstrip(".")], na_action="ignore")
-    return cells.set_axis(column.index).rename(column.name)
+    text = column.astype(object).where(column.notna(), "").astype(str).str.strip()
+    bounds = _bounds(set(text))
+    if isinstance(column.dtype, pd.CategoricalDtype) and not bounds:  # its levels and their order were chosen
+        return merge_spellings(column.where(~text.str.lower().isin(MISSING).to_numpy()))
+    cells = typed_column(text.map(lambda cell: bounds.get(cell, cell)), ".")
+    return merge_spellings(pd.Series(cells, column.index, name=column.name))
+
+
+def _bounds(cells: set[str]) -> dict[str, str]:
+    """The numbers for cells such as "90+" and "<0.1", in a column that otherwise holds amounts and not ranges."""
+    words = {cell: _BOUND.fullmatch(folded(cell)) for cell in cells if parse_number(cell, ".") is None}
+    bounds = {cell: bound[1] or bound[2] for cell, bound in words.items() if bound}
+    if len(bounds) < len(words) or len(cells) <= 3 * len(bounds):
+        return {}
+    # Ages above 89 are withheld for privacy.
+    return {cell: "90" if cell.replace(" ", "") == ">89" else number for cell, number in bounds.items()}
+
+
+def merge_spellings(column: pd.Series) -> pd.Series:
+    """Words that differ only in case, spacing or a final full stop become one."""
+    ordered = isinstance(column.dtype, pd.CategoricalDtype)
+    values = column.cat.categories if ordered else column.dropna().unique()
+    words = sorted((value for value in values if isinstance(value, str)), key=str.strip)
+    first: dict[str, str] = {}
+    spelling = {word: first.setdefault(folded(word).rstrip("."), word.strip()) for word in words}
+    if all(word == merged for word, merged in spelling.items()):
+        return column
+    merged = column.astype(object).map(lambda value: spelling.get(value, value))
+    levels = list(dict.fromkeys(spelling.get(value, value) for value in values))
+    return merged.astype(pd.CategoricalDtype(levels, column.cat.ordered)) if ordered else merged
 
 
 def typed_column(cells: pd.Series, decimal: str) -> np.ndarray:

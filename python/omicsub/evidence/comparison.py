@@ -12,9 +12,10 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from sklearn.metrics.cluster import contingency_matrix
 
 from omicsub.aliases import Clinical, Subtypes
-from omicsub.clinical.columns import require_columns
-from omicsub.clinical.survival import Survival, find_survival, has_survival
+from omicsub.clinical.endpoints import has_survival
+from omicsub.clinical.survival import Survival, find_survival
 from omicsub.clinical.variables import tidy_column
+from omicsub.cohort.sample_ids import match_ids, patient_keys
 from omicsub.docstrings import documented
 from omicsub.errors import InputError, listing, once_each, require_whole
 from omicsub.evidence.adjustment import significant
@@ -54,7 +55,6 @@ class Criteria:
         if isinstance(known, str):
             if clinical is None or known not in clinical.columns:
                 raise InputError(f"clinical has no column {known!r} of known subtypes.")
-            require_columns(clinical, [known])
             known, variables = tidy_column(clinical[known]), [name for name in variables if name != known]
         return cls(clinical, survival, None if known is None else Subjects.of(known), variables)
 
@@ -73,7 +73,7 @@ class Criteria:
                 raise InputError(f"{named!r} was named for survival, but no `clinical` table was given.")
             return cls.of(None, None, known)
         table = as_clinical(clinical)
-        survival = find_survival(table, endpoint, time, event) if named or has_survival(table) else None
+        survival = find_survival(table, endpoint, time, event) if named or has_survival(table.columns) else None
         return cls.of(table, survival, known)
 
 
@@ -100,9 +100,9 @@ def comparison_table(
                 ties = significant(met.report(association_table(met, against.clinical, against.variables, seed)))
                 row |= {"n_associated": len(ties), "associated": ", ".join(map(str, ties["variable"]))}
             for other, reference in references.items():
-                if not (subjects.named or reference.named) and subjects.given != reference.given:
-                    raise InputError(f"{listing([name, other])} have no sample names and differ in length.")
-                row |= {f"{m}_{other}": value for m, value in agreement(subjects.labels, reference.labels).items()}
+                keys = match_ids(reference.ids, subjects.ids, repr(other), repr(name))
+                theirs = reference.labels.rename(index=dict(zip(patient_keys(reference.ids), keys, strict=True)))
+                row |= {f"{measure}_{other}": value for measure, value in agreement(subjects.labels, theirs).items()}
             rows.append(row)
     result = pd.DataFrame(rows).assign(**({} if against.survival is None else against.survival.source))
     if len(references) > 1 and len(alone := result["labeling"][result.filter(regex="^ari_").count(axis=1) < 2]):

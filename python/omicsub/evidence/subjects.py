@@ -11,7 +11,7 @@ import pandas as pd
 from omicsub.aliases import Clinical, Subtypes
 from omicsub.clinical.survival import Survival, find_survival
 from omicsub.clinical.variables import one_row_each
-from omicsub.cohort.sample_ids import patient_keys
+from omicsub.cohort.sample_ids import is_unnamed, match_ids, patient_keys
 from omicsub.errors import InputError, listing, warn
 from omicsub.io.inputs import as_assignments, as_clinical
 
@@ -21,19 +21,21 @@ class Subjects:
     """The patients of one analysis."""
 
     labels: pd.Series  # categorical, by patient key, sorted so that the input's order changes nothing
-    named: bool
-    given: int  # how many labels there were, missing ones included
+    ids: pd.Index  # of all labels as they were given, missing ones included
     left_out: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, subtypes: Subtypes) -> Subjects:
         labels = as_assignments(subtypes)["subtype"]
-        named = not labels.index.equals(pd.RangeIndex(len(labels)))
-        given = len(labels)
+        ids = labels.index
         labels = one_row_each(labels.set_axis(patient_keys(labels.index)).to_frame())["subtype"].sort_index()
-        subjects = cls(labels.astype("category"), named, given)
+        subjects = cls(labels.astype("category"), ids)
         subjects.keep(labels.index[labels.notna()], "no subtype")
         return subjects
+
+    @property
+    def named(self) -> bool:
+        return not is_unnamed(self.ids)
 
     @property
     def subtypes(self) -> list[Any]:
@@ -42,6 +44,10 @@ class Subjects:
     @property
     def codes(self) -> np.ndarray:
         return np.asarray(self.labels.cat.codes, np.intp)
+
+    def spelt(self, ids: pd.Index, what: str) -> pd.Index:
+        """The patient keys of another table's IDs, spelt as the labels spell them."""
+        return match_ids(ids, self.ids, what, "the subtypes")
 
     def copy(self) -> Subjects:
         """For an analysis that may leave more patients out."""
@@ -56,9 +62,10 @@ class Subjects:
             raise InputError(f"At least two subtypes are needed, but the patients have {len(self.subtypes)}{cause}.")
 
     def meet(self, patients: pd.Index, what: str) -> None:
-        """Keep those whom `what` has too. Labels without names meet only rows without names, at equal length."""
-        if not self.named and patients.isin(patient_keys(range(len(patients)))).all() and len(patients) != self.given:
-            raise InputError(f"The {self.given} subtypes have no names, and {what} has {len(patients)} patients.")
+        """Keep those whom `what` has too; `patients` come from `spelt`."""
+        numbered = not self.named and patients.isin(patient_keys(range(len(patients)))).all()
+        if numbered and len(patients) != len(self.ids):
+            raise InputError(f"The {len(self.ids)} subtypes have no names, and {what} has {len(patients)} patients.")
         if not self.labels.index.isin(patients).any():
             ours = f"are for {listing(self.labels.index[:3])}" if self.named else "are not named by sample"
             raise InputError(
@@ -71,6 +78,7 @@ class Subjects:
 
     def rows(self, table: pd.DataFrame) -> pd.DataFrame:
         """The subjects' rows of a clinical table, of which a patient may have several."""
+        table = table.set_axis(self.spelt(table.index, "clinical"))
         self.meet(table.index.unique(), "clinical")
         return table[table.index.isin(self.labels.index)]
 

@@ -11,12 +11,21 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from omicsub.clinical.endpoints import ENDPOINTS, UNSPECIFIED
+from omicsub.docstrings import documented
 from omicsub.figures import style
 from omicsub.palette import Colours, subtype_colours
 
 MOST_WITH_BANDS = 4
 MOST_WITH_CENSORING_MARKS = 600
 HIGH_LOW = {"High": "#5E3C99", "Low": "#888888"}  # no subtype has these
+TIME_LABEL = """
+    time_label : str, optional
+        The label of the time axis; by default the curves' unit."""
+COLOURS_AND_AX = """
+    colours : dict, optional
+        A colour for each subtype.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default in a new figure."""
 
 
 def _endpoint(result: pd.DataFrame) -> str:
@@ -46,6 +55,7 @@ def _draw_curves(ax: Axes, curves: pd.DataFrame, colours: Colours, bands: bool) 
     ax.set(ylim=(0, 1.03), xlim=(0, curves["time"].max() * 1.02 or 1))
 
 
+@documented(time_label=TIME_LABEL, colours_and_ax=COLOURS_AND_AX)
 def plot_survival(
     curves: pd.DataFrame,
     p_value: float | None = None,
@@ -54,7 +64,29 @@ def plot_survival(
     colours: Colours | None = None,
     ax: Axes | None = None,
 ) -> Figure:
-    """Kaplan-Meier curves from `survival_curves`, with the numbers at risk below."""
+    """Kaplan-Meier curves, with the numbers at risk below.
+
+    Parameters
+    ----------
+    curves : DataFrame
+        From `survival_curves`. Its endpoint labels the vertical axis.
+    p_value : float, optional
+        From `survival_test`, for the title.
+    {time_label}
+    {colours_and_ax}
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> _, clinical = omicsub.simulate_cohort(60, (20,), 3)
+    >>> figure = omicsub.figures.plot_survival(omicsub.survival_curves(clinical["subtype"], clinical))
+    >>> figure.axes[0].get_xlabel()
+    'Days'
+    """
     groups = {subtype: curve for subtype, curve in curves.groupby("subtype", observed=True)}  # noqa: C416
     colours = colours or subtype_colours(curves["subtype"])
     figure, ax = style.panel(ax, 4.2 + 0.2 * len(groups))
@@ -81,8 +113,28 @@ def plot_survival(
     return figure
 
 
+@documented(colours_and_ax=COLOURS_AND_AX)
 def plot_hazards(ratios: pd.DataFrame, *, colours: Colours | None = None, ax: Axes | None = None) -> Figure:
-    """A forest plot of `hazard_ratios`."""
+    """A forest plot of a Cox model's terms.
+
+    Parameters
+    ----------
+    ratios : DataFrame
+        From `hazard_ratios`.
+    {colours_and_ax}
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> _, clinical = omicsub.simulate_cohort(60, (20,), 3)
+    >>> figure = omicsub.figures.plot_hazards(omicsub.hazard_ratios(clinical["subtype"], clinical))
+    >>> figure.axes[0].get_xscale()
+    'log'
+    """
     figure, ax = style.panel(ax, 1.0 + 0.3 * len(ratios))
     notes = []
     for row, term in enumerate(ratios.to_dict("records")):
@@ -109,8 +161,29 @@ def plot_hazards(ratios: pd.DataFrame, *, colours: Colours | None = None, ax: Ax
     return figure
 
 
+@documented(time_label=TIME_LABEL)
 def plot_biomarkers(curves: Mapping[str, pd.DataFrame], *, time_label: str | None = None) -> Figure:
-    """One panel for each title in `curves`, whose values are `survival_curves` of the labels "High" and "Low"."""
+    """Kaplan-Meier curves of the patients with high and low values, in one panel for each feature.
+
+    Parameters
+    ----------
+    curves : dict of DataFrame
+        For each panel's title, the `survival_curves` of the labels "High" and "Low".
+    {time_label}
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> _, clinical = omicsub.simulate_cohort(60, (20,), 3)
+    >>> levels = clinical["subtype"].map({1: "High", 2: "Low", 3: "Low"})
+    >>> figure = omicsub.figures.plot_biomarkers({"MKI67": omicsub.survival_curves(levels, clinical)})
+    >>> figure.axes[0].get_title()
+    'MKI67'
+    """
     figure, axes = style.grid(len(curves), 3, 2.4)
     for ax, (title, table) in zip(axes, curves.items(), strict=True):
         _draw_curves(ax, table, HIGH_LOW, bands=False)

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from omicsub.clinical.columns import NAME_COLUMNS, find_column
-from omicsub.clinical.endpoints import usual_pair
+from omicsub.clinical.columns import NAME_COLUMNS, bare_name, find_column
+from omicsub.clinical.decoding import decode_times
+from omicsub.clinical.endpoints import follow_up_columns, has_survival, outcome_columns, usual_pair
 from omicsub.clinical.survival import find_survival
 from omicsub.clinical.variables import typed_column
+from omicsub.cohort.sample_ids import is_barcode
 from omicsub.errors import InputError, listing
 from omicsub.files import PathLike
 from omicsub.io.formats.parquet import is_parquet, read_parquet
 from omicsub.io.text.decimal_mark import decimal_mark
 from omicsub.io.text.layout import find_layout, is_summary
-from omicsub.io.text.source import existing_file, naming, open_lines
-from omicsub.spelling import NO_NAME, unescape
+from omicsub.io.text.source import SHEET_SUFFIXES, existing_file, naming, open_lines
+from omicsub.spelling import NO_NAME, parse_number, unescape
 
 
 def read_clinical(
@@ -28,28 +31,76 @@ def read_clinical(
     Parameters
     ----------
     path : str or Path
-        Delimited text, Parquet or Excel; cBioPortal's, Xena's and the GDC's tables as they are.
+        Delimited text, Parquet or Excel. The tables of cBioPortal, Xena and Firehose are read as they are, and so is
+        the GDC's clinical.tsv, or its folder, with the follow_up.tsv beside it.
     sample : str, optional
         The column that names the patients; by default one with a usual name for it, or else the first.
-    decimal, sheet
-        As for `read_omic`.
+    decimal : {".", ","}, optional
+        The decimal mark, where the numbers don't tell.
+    sheet : str, optional
+        The worksheet, in a workbook that has several.
 
     Returns
     -------
     DataFrame
-        Indexed by sample. Overall survival under other usual names is added as `time` (in days) and `event`.
+        Indexed by sample. Overall survival under other usual names is copied to `time` (in days, where its unit is
+        known) and `event`, unless the table uses these names for something else.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile, omicsub
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     file = pathlib.Path(folder, "patients.csv")
+    ...     _ = file.write_text("PATIENT_ID,OS_MONTHS,OS_STATUS\\nP1,24,1:DECEASED\\nP2,48,0:LIVING\\n")
+    ...     omicsub.read_clinical(file)[["time", "event"]].to_numpy().tolist()
+    [[730.5, 1.0], [1461.0, 0.0]]
     """
-    file = existing_file(path)
+    file = existing_file(_in_folder(Path(path).expanduser()) or path)
     with naming(file):
         if is_parquet(file):
             table = read_parquet(file)
             clinical = table.set_index(_name_column(table, sample))
         else:
-            with open_lines(file, sheet) as lines:
-                layout = find_layout(lines)
-                rows = [row for row in layout.rows() if row != layout.header]
-            clinical = _typed(pd.DataFrame(rows, columns=layout.header), sample, layout.separator, decimal)
-    return _with_plain_survival(clinical.rename_axis(index="sample"))
+            cells, separator = _cells(file, sheet)
+            if not len(cells):
+                raise InputError("it has a header but no rows.")
+            clinical = _typed(_by_sample(cells, sample), separator, decimal, file.suffix.lower() in SHEET_SUFFIXES)
+    return _with_plain_survival(_with_follow_up(clinical, file).rename_axis(index="sample"))
+
+
+def _in_folder(path: Path) -> Path | None:
+    """The table of a clinical download from the GDC, if `path` is a folder."""
+    if not path.is_dir():
+        return None
+    found = sorted(path.glob("clinical.tsv*")) or sorted(path.glob("*/clinical.tsv*"))
+    if len(found) != 1:
+        raise InputError(f"The folder {str(path)!r} has {len(found)} files called clinical.tsv: give the table's path.")
+    return found[0]
+
+
+def _cells(file: Path, sheet: str | None) -> tuple[pd.DataFrame, str]:
+    """The cells as text, and their separator."""
+    with open_lines(file, sheet) as lines:
+        layout = find_layout(lines)
+        rows = [row for row in layout.rows() if row != layout.header]
+    return pd.DataFrame(rows, columns=layout.header), layout.separator
+
+
+def _with_follow_up(clinical: pd.DataFrame, file: Path) -> pd.DataFrame:
+    """The GDC keeps the days to each visit in a file of their own. The last of them becomes a column."""
+    beside = file.with_name(file.name.replace("clinical", "follow_up"))
+    if beside == file or not beside.is_file() or "daystodeath" not in map(bare_name, clinical.columns):
+        return clinical
+    with naming(beside):
+        with open_lines(beside, None) as lines:
+            if sum(1 for line in lines if line.strip()) < 2:  # a project without visits
+                return clinical
+        visits = _cells(beside, None)[0]
+        if not (columns := [name for name in follow_up_columns(visits.columns) if name not in clinical.columns]):
+            return clinical
+        visits = _by_sample(visits, clinical.index.name if clinical.index.name in visits.columns else None)
+        last = visits[columns].apply(decode_times).groupby(level=0).max()
+    return clinical.assign(**{name: days.reindex(clinical.index).to_numpy() for name, days in last.items()})
 
 
 def _with_plain_survival(clinical: pd.DataFrame) -> pd.DataFrame:
@@ -69,8 +120,13 @@ def _name_column(table: pd.DataFrame, sample: str | None) -> str:
     return sample or find_column(table, NAME_COLUMNS) or table.columns[0]
 
 
-def _typed(cells: pd.DataFrame, sample: str | None, separator: str, decimal: str | None) -> pd.DataFrame:
+def _by_sample(cells: pd.DataFrame, sample: str | None) -> pd.DataFrame:
+    """Patients in rows, indexed by their names."""
     cells = cells.loc[:, (cells.columns != "") | (cells != "").any()]
+    if _has_patients_in_columns(cells):
+        fields = cells.set_index(cells.columns[0]).drop("Composite Element REF", errors="ignore")  # Firehose's filler
+        cells = fields.T.rename_axis(index=cells.columns[0], columns=None).reset_index()
+        sample = sample or cells.columns[0]
     if cells.columns.has_duplicates:
         raise InputError(f"it has more than one column called {listing(cells.columns[cells.columns.duplicated()])}.")
     cells = cells.set_index(_name_column(cells, sample))
@@ -80,6 +136,24 @@ def _typed(cells: pd.DataFrame, sample: str | None, separator: str, decimal: str
         cells = cells.iloc[:-1]
     if (cells.index == "").any():
         raise InputError(f"row {np.argmax(cells.index == '') + 1} below the header has no patient's name.")
-    cells.index = cells.index.map(unescape)
-    mark = decimal_mark(cells.to_numpy().ravel(), separator, decimal)
+    return cells.set_axis(cells.index.map(unescape))
+
+
+def _has_patients_in_columns(cells: pd.DataFrame) -> bool:
+    """Barcodes head the columns, or the names of a time and a status stand in the first column."""
+    first = cells.iloc[:, 0]
+    return (
+        len(cells.columns) > 1
+        and first.is_unique
+        and (all(map(is_barcode, cells.columns[1:])) or (not outcome_columns(cells.columns) and has_survival(first)))
+    )
+
+
+def _typed(cells: pd.DataFrame, separator: str, decimal: str | None, from_workbook: bool) -> pd.DataFrame:
+    flat = cells.to_numpy().ravel()
+    # A workbook's numbers arrive with a decimal point in any locale; only what was typed as text can have a comma.
+    mark = decimal_mark([cell for cell in flat if "," in cell] if from_workbook else flat, separator, decimal)
+    if from_workbook and mark == ",":
+        numbers = {cell: parse_number(cell, mark) for cell in set(flat) if "," in cell}
+        cells, mark = cells.map(lambda cell: cell if numbers.get(cell) is None else str(numbers[cell])), "."
     return pd.DataFrame({name: typed_column(column, mark) for name, column in cells.items()}, cells.index)

@@ -10,7 +10,7 @@ from functools import cached_property
 import pandas as pd
 
 from omicsub.aliases import Clinical
-from omicsub.clinical.columns import column_names, find_column, require_columns
+from omicsub.clinical.columns import bare_name, column_names, require_columns
 from omicsub.clinical.survival import Survival, find_survival
 from omicsub.clinical.variables import tidy_column
 from omicsub.errors import InputError, listing
@@ -152,7 +152,8 @@ class ClinicalResults:
         """Those that were named, or else age and stage."""
         if self.inputs.covariates is not None:
             return self.inputs.covariates
-        found = (find_column(self.table, names) for names in USUAL_COVARIATES)
+        own = {bare_name(column): column for column in reversed(self.table.columns)}
+        found = (next((own[name] for name in names if name in own), None) for names in USUAL_COVARIATES)
         patients = self.followed[1].patients
         return [name for name in found if name and self.variable(name)[patients].notna().mean() >= LEAST_KNOWN]
 

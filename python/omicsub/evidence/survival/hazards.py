@@ -44,7 +44,9 @@ def design_terms(column: pd.Series, survival: Survival, reference: Hashable = No
         return column.to_frame()
     levels = list(column.astype("category").cat.remove_unused_categories().cat.categories)
     if reference is None:
-        reference = next((level for level in levels if _has_finite_ratio(np.asarray(column == level), survival)), levels[0])
+        reference = next(
+            (level for level in levels if _has_finite_ratio(np.asarray(column == level), survival)), levels[0]
+        )
     indicators = {f"{column.name}: {level} vs {reference}": column == level for level in levels if level != reference}
     return pd.DataFrame(indicators, column.index)
 
