@@ -53,7 +53,7 @@ def test_labelings_side_by_side(reference):
     assert renamed["sizes"] == ", ".join(map(str, sizes))
     assert renamed["p_chisq"] == pytest.approx(2.30105165e-4, rel=1e-4)
     assert coarse["associated"] == "grade"
-    with pytest.raises(InputError, match="shares no patients"):
+    with pytest.raises(InputError, match="'bare' have no names"):
         omicsub.compare_subtypes({"named": merged, "bare": merged.to_numpy()})
 
 

@@ -27,7 +27,7 @@ def test_the_report_names_its_endpoint_and_counts_every_patient(clinical, tmp_pa
     assert pd.read_csv(tmp_path / "r_files" / "treatment_response.csv")["n_treated"].sum() == 30
     table = pd.read_csv(tmp_path / "r_files" / "clinical_table.csv").ffill().query("variable == 'site'")
     assert table["level"].iloc[-1] == "Other"
-    assert table.filter(like="subtype").map(lambda cell: int(cell.split()[0])).sum(axis=None).sum() == 60
+    assert table.filter(like="subtype").map(lambda cell: int(cell.split()[0])).to_numpy().sum() == 60
 
 
 @pytest.mark.parametrize(

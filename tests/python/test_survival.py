@@ -98,7 +98,7 @@ def test_missing_survival_is_left_out_and_reported(patients):
         (lambda t: t.assign(event=t["event"].mask(t.index == "p04", 2)), "has '2' for 'p04'"),
         (lambda t: t.assign(time=t["time"].astype(object).mask(t.index == "p05", "soon")), "'soon' for 'p05'"),
         (lambda t: t.drop(columns="time"), "name the `time` and `event` columns"),
-        (lambda t: t.rename(index=str.upper), "no patients in common"),
+        (lambda t: t.rename(index=lambda name: f"case {name[1:]}9"), "no patients in common"),
     ],
 )
 def test_bad_survival_names_the_patients(spoil, message, patients):
@@ -107,9 +107,9 @@ def test_bad_survival_names_the_patients(spoil, message, patients):
 
 
 def test_labels_without_names_are_not_matched_to_named_patients_or_other_lengths(patients):
-    with pytest.raises(InputError, match="not named by sample"):
+    with pytest.raises(InputError, match="the subtypes have no names"):
         survival_test(patients["planted"].to_numpy(), patients)
-    with pytest.raises(InputError, match="The 59 subtypes have no names, and clinical has 60"):
+    with pytest.raises(InputError, match="60 in clinical and 59 in the subtypes"):
         survival_test(patients["planted"].to_numpy()[1:], patients.reset_index(drop=True))
 
 

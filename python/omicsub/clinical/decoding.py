@@ -31,7 +31,7 @@ def decode_times(column: pd.Series) -> pd.Series:
     if column.dtype.kind == "M":
         raise InputError(f"Column {column.name!r} holds dates: `time` must be the time since diagnosis or entry.")
     if column.dtype.kind == "m":
-        column = column / pd.Timedelta(days=1)
+        column = column / np.timedelta64(1, "D")
     if column.dtype.kind not in "iuf":
         column = _decode(column, {value: parse_number(str(value), ".") for value in column.dropna().unique()}, "times")
     return column.astype(float).replace([np.inf, -np.inf], np.nan)

@@ -50,7 +50,7 @@ def one_row_each(table: pd.DataFrame) -> pd.DataFrame:
 def tidy_column(column: pd.Series) -> pd.Series:
     """Text that is all numbers becomes numbers, and one category typed in several ways becomes one."""
     if column.dtype.kind == "m":
-        return column / pd.Timedelta(days=1)
+        return column / np.timedelta64(1, "D")
     if column.dtype.kind != "O":
         return column
     text = column.astype(object).where(column.notna(), "").astype(str).str.strip()
