@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from lifelines import CoxPHFitter
 
 # With lifelines' own tolerances, a hazard ratio differs from coxph's in the fourth digit.
-CONVERGENCE = {"precision": 1e-12, "r_precision": 1e-14, "max_steps": 60}
-RIDGE = 1e-9  # too small to show in an estimate, but it lets the fit end when a coefficient is infinite
+CONVERGENCE = {"step_size": 1, "precision": 1e-12, "r_precision": 1e-14, "max_steps": 60}
+FAINTEST_RIDGE = 1e-9  # too small to show in an estimate, but it lets a fit end when a coefficient is infinite
 LARGEST_ERROR = 50  # per standard deviation of a term: beyond it, the likelihood is flat and the estimate infinite
 
 
@@ -74,11 +74,11 @@ def _estimate(survival: Survival, terms: pd.DataFrame) -> tuple[np.ndarray, np.n
     table = pd.DataFrame(terms.to_numpy(float)).add_prefix("x").assign(time=survival.time, event=survival.event)
     # lifelines' Newton steps overshoot on a tiny group or a skewed covariate. A fading penalty keeps them short.
     fading = np.geomspace(100 * len(table), 1e-2, 12)
-    model = _fit_along(table, [RIDGE]) or _fit_along(table, [*fading, RIDGE])
+    model = _fit_along(table, [0]) or _fit_along(table, [*fading, FAINTEST_RIDGE])
     if model is None:
         raise InputError(
-            f"The Cox model of {listing(terms.columns, 10)} does not converge: {survival.event.sum()} events are too "
-            "few for its terms, or they predict the events perfectly."
+            f"The Cox model of {listing(terms.columns, 10)} does not converge. With {survival.event.sum()} events, its "
+            "terms may predict their order perfectly, or a covariate has extreme values: use fewer, or logarithms."
         )
     return model.params_.to_numpy(), model.standard_errors_.to_numpy(), float(model.log_likelihood_)
 
