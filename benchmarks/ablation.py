@@ -14,19 +14,16 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 from omicsub import SMMSN, SubtypeWGME
-from omicsub.cohort.alignment import align
 from omicsub.integration.graph import fuse
-from omicsub.integration.projection_fitting import plain_projection, weighted_projection
+from omicsub.integration.paper_projection import plain_projection
+from omicsub.integration.prepare import prepare
+from omicsub.integration.projection_fitting import weighted_projection
 from omicsub.integration.spectral import kmeans_labels, spectrum
-from omicsub.io.inputs import as_tables
-from omicsub.preprocessing.pipeline import preprocess
-from omicsub.preprocessing.recipes import DEFAULT
 
 
 def graph_alone(reduce):
     def subtypes(omics, k, _seed):
-        cohort = align(as_tables(omics))
-        preprocess(cohort, DEFAULT)
+        cohort = prepare(omics).standardised().cohort
         _, views = reduce([omic.values for omic in cohort.omics], cohort.present())
         points = spectrum(fuse(views.scores, views.present, views.weights), k).diffusion_map(k)
         return pd.Series(kmeans_labels(points, k), cohort.names[cohort.patients])

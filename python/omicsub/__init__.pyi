@@ -23,12 +23,15 @@ from .io.omic import read_omic as read_omic
 from .io.study import read_study as read_study
 from .models.baselines.nemo import NEMO as NEMO
 from .models.baselines.snf import SNF as SNF
+from .models.fused_graph import FusedGraph as FusedGraph
 from .models.registry import load as load
 from .models.smmsn.estimator import SMMSN as SMMSN
 from .models.wgme.estimator import SubtypeWGME as SubtypeWGME
 from .preprocessing.regions import keep_features as keep_features
+from .record.methods_text import methods_text as methods_text
 from .report.geometry import consensus_table as consensus_table
 from .report.geometry import embedding_table as embedding_table
+from .report.input_check import check_inputs as check_inputs
 from .report.page import subtype_report as subtype_report
 from .sweeps.benchmark import benchmark_methods as benchmark_methods
 from .sweeps.sweep import sweep as sweep

@@ -35,12 +35,22 @@ SHARED = {
     "batch": """
         batch : Series or dict, optional
             Each patient's batch, by sample. Every feature is centred within each batch.""",
+    "adjust": """
+        adjust : DataFrame, optional
+            Covariates by sample, such as purity or age, which are regressed out of every omic. Never outcomes.""",
     "kinds_and_batch_of_fit": """
         kinds : dict or str, optional
             The kind of some or all omics: "counts", "continuous", "beta", "mutation", "gistic" or "as_is". By
             default those of the fit, or else detected.
         batch : Series or dict, optional
             Each patient's batch, by sample, whose shift is taken out of the values. By default those of the fit.""",
+    "regions": """
+        regions : dict, Series or path, optional
+            Each feature's genomic region, by name; or a table of features and regions. By default it is read from
+            PCAWG's element names.""",
+    "classifier": """
+        classifier : estimator, optional
+            Any scikit-learn-style classifier with `feature_importances_`, in the random forest's place.""",
     "seed": """
         seed : int
             The seed of the random draws.""",

@@ -24,7 +24,7 @@ def acc():
     return omicsub.example_cohort()
 
 
-@pytest.fixture(scope="session", params=["SMMSN", "SubtypeWGME", "SNF", "NEMO"])
+@pytest.fixture(scope="session", params=["SMMSN", "SubtypeWGME", "FusedGraph", "SNF", "NEMO"])
 def fitted(request, cohort):
     return getattr(omicsub, request.param)(3).fit(cohort[0])
 
@@ -54,4 +54,4 @@ def write(tmp_path):
 @pytest.fixture
 def whole_row_space(monkeypatch):
     """Keep the components that are only noise too."""
-    monkeypatch.setattr("omicsub.integration.projection_fitting.marchenko_pastur", lambda *_: (0, 0))
+    monkeypatch.setattr("omicsub.integration.paper_projection.marchenko_pastur", lambda *_: (0, 0))

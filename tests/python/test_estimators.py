@@ -22,7 +22,10 @@ def test_the_result_has_the_documented_shape(fitted, cohort):
     np.testing.assert_array_equal(probabilities.argmax(axis=1) + 1, fitted.labels_)
     np.testing.assert_array_equal(probabilities.max(axis=1), table["confidence"])
     assert len(fitted.embedding_) == 60
-    assert fitted.omic_weights_.sum() == pytest.approx(1)
+    if fitted.method in ("snf", "nemo"):
+        assert not hasattr(fitted, "omic_weights_")
+    else:
+        assert fitted.omic_weights_.sum() == pytest.approx(1)
 
 
 def test_planted_subtypes_are_recovered(fitted, cohort):

@@ -5,11 +5,8 @@ import pandas as pd
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import omicsub
-from omicsub.cohort.alignment import align
-from omicsub.io.inputs import as_tables
+from omicsub.integration.prepare import prepare
 from omicsub.parallel import in_parallel
-from omicsub.preprocessing.pipeline import preprocess
-from omicsub.preprocessing.recipes import DEFAULT
 
 
 def test_threads_keep_to_the_callers_limit_and_leave_it_as_it_was():
@@ -27,7 +24,7 @@ def test_the_number_of_threads_changes_no_result():
     results = []
     for threads in (1, 3):
         with threadpool_limits(threads):
-            preprocess(cohort := align(as_tables(counts)), DEFAULT)
+            cohort = prepare(counts).standardised().cohort
             results.append((cohort.omics[0].values, omicsub.survival_test(clinical["subtype"], clinical)))
     np.testing.assert_array_equal(results[0][0], results[1][0])
     pd.testing.assert_frame_equal(results[0][1], results[1][1])

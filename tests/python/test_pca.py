@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist
 
 from omicsub.cohort.sparse import CentredSparse, sums_of_squares
 from omicsub.integration import pca
-from omicsub.integration.projection_fitting import plain_projection
+from omicsub.integration.paper_projection import plain_projection
 from omicsub.models.nn.adam import Adam
 from omicsub.models.nn.layers import Dense
 from omicsub.models.nn.random import TorchRandom

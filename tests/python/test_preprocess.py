@@ -4,36 +4,16 @@ import pytest
 from scipy.stats import zscore
 
 from omicsub import InputError, OmicsubWarning
-from omicsub.cohort.alignment import align
-from omicsub.io.inputs import as_tables
-from omicsub.preprocessing.kinds import detect_kind
-from omicsub.preprocessing.pipeline import preprocess
+from omicsub.integration.prepare import prepare
 from omicsub.preprocessing.recipes import BASELINE, DEFAULT, SMMSN_PAPER, WGME_PAPER
+from omicsub.record.fit import preprocessing_table
 
 RNG = np.random.default_rng(0)
 
 
 def run(omics, recipe, **options):
-    cohort = align(as_tables(omics))
-    return cohort, *preprocess(cohort, recipe, **options)
-
-
-@pytest.mark.parametrize(
-    ("values", "kind"),
-    [
-        (RNG.poisson(30, (20, 20)), "counts"),
-        (RNG.lognormal(3, 2, (20, 20)), "counts"),
-        (RNG.normal(8, 2, (20, 20)), "continuous"),
-        (RNG.beta(1, 1, (20, 20)), "beta"),
-        (RNG.random((20, 20)) < 0.6, "mutation"),
-        (RNG.poisson(0.2, (20, 20)), "mutation"),
-        (RNG.integers(-2, 3, (20, 20)), "gistic"),
-    ],
-)
-def test_kinds_are_told_from_the_values(values, kind):
-    values = values.astype(np.float32)
-    values[0, 0] = np.nan
-    assert detect_kind(values) == kind
+    done = prepare(omics, **options).standardised(recipe)
+    return done.cohort, done.scalers, preprocessing_table(done.records)
 
 
 def test_the_report_says_what_was_done_and_the_user_can_override(acc):
@@ -50,7 +30,7 @@ def test_frozen_preprocessing_repeats_the_fit(recipe, acc):
     cohort, scalers, _ = run(omics, recipe)
     for omic, scaler in zip(cohort.omics, scalers, strict=True):
         again = omics[omic.name].loc[omic.patients, scaler.features].to_numpy(np.float32, copy=True)
-        scaler.apply(again)
+        scaler.apply(again, np.empty((len(again), 0)))
         np.testing.assert_allclose(again, omic.values, atol=1e-4)
 
 
@@ -74,7 +54,6 @@ def test_wgmes_own_recipe():
     [
         (lambda names: ["a", "b"] * 30, "must be named by patient"),
         (lambda names: pd.Series("a", names[1:]), "no value for 'patient01'"),
-        (lambda names: pd.Series(["odd"] + ["a"] * 59, names), "Batch 'odd' has fewer than 3 patients"),
     ],
 )
 def test_bad_batches_are_named(batch, message, cohort):

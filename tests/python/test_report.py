@@ -17,7 +17,8 @@ from omicsub.cli import main
 HOSTILE = "<script>alert(1)</script>$\\frac{$"
 DEMO_TABLES = (
     "biomarkers choice_of_k clinical_association clinical_table comparison dropped embedding hazard_ratios losses "
-    "markers omic_importance pairwise_survival preprocessing subtypes survival_curves survival_summary survival_test"
+    "markers omic_importance overlap pairwise_survival preprocessing subtypes survival_curves survival_summary "
+    "survival_test"
 )
 DEMO_FIGURES = (
     "agreement biomarkers choice_of_k consensus embedding hazard_ratios latent losses markers omic_importance omics "
@@ -52,7 +53,7 @@ def test_the_demo_writes_every_file_and_says_what_it_found(demo, acc):
     )
     assert "Survival differs between the subtypes" in text
     assert "Left out. No gene sets were given." in text
-    assert "SMMSN (default preset, seed 0)" in text
+    assert "(method SMMSN, default preset)" in text
     assert "omicsub demo --out" in text
 
 

@@ -49,8 +49,8 @@ def test_cut_newer_and_foreign_files_are_refused(write, tmp_path):
     for content in (original.read_bytes()[:-50], b"", b"\x80\x04not a pickle either"):
         with pytest.raises(InputError, match="cut short, damaged or not an omicsub model"):
             omicsub.load(write(content))
-    save_file(load_file(original), tmp_path / "newer", {"format": "omicsub", "version": "2"})
-    with pytest.raises(InputError, match=r"format version 2.*upgrade omicsub"):
+    save_file(load_file(original), tmp_path / "newer", {"format": "omicsub", "version": "3"})
+    with pytest.raises(InputError, match=r"format version 3.*upgrade omicsub"):
         omicsub.load(tmp_path / "newer")
     save_file({"weights": np.zeros(3)}, tmp_path / "foreign")
     with pytest.raises(InputError, match="not an omicsub model"):

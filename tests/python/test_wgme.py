@@ -10,7 +10,8 @@ from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.mixture import GaussianMixture
 
 from omicsub import SubtypeWGME
-from omicsub.integration.projection_fitting import plain_projection, weighted_projection
+from omicsub.integration.paper_projection import plain_projection
+from omicsub.integration.projection_fitting import weighted_projection
 from omicsub.integration.stability import SpectralInit
 from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import CPU

@@ -8,23 +8,26 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from omicsub.cli.arguments import build_parser
+from omicsub.cli.arguments import parse
 from omicsub.errors import InputError
+from omicsub.signals import exiting_on_signals
+
+FLAGS = {"kinds": "kind", "covariates": "covariate", "n_jobs": "jobs"}  # where Python's name differs
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    arguments = build_parser().parse_args(words)
-    arguments.call = shlex.join(["omicsub", *words])
     try:
+        arguments = parse(words)
+        arguments.call = shlex.join(["omicsub", *words])
         from omicsub.cli import commands
 
-        with warnings.catch_warnings():
+        with exiting_on_signals(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: print(
                 f"omicsub: warning: {spelled_for_shell(str(message))}", file=sys.stderr
             )
             commands.execute(arguments)
-    except (InputError, MemoryError) as error:
+    except (InputError, MemoryError, OSError) as error:
         print(f"omicsub: error: {spelled_for_shell(str(error)) or 'out of memory.'}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
@@ -35,4 +38,4 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def spelled_for_shell(message: str) -> str:
     """Messages name an option as `patients_in`; here it is --patients-in."""
-    return re.sub(r"`([a-z_]+)`", lambda option: "--" + option[1].replace("_", "-"), message)
+    return re.sub(r"`([a-z_]+)`", lambda name: "--" + FLAGS.get(name[1], name[1]).replace("_", "-"), message)

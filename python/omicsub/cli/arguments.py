@@ -1,106 +1,148 @@
-"""The command line's arguments."""
+"""The command line's arguments. A command has only the options that it uses."""
 
 from __future__ import annotations
 
 import argparse
+from collections.abc import Sequence
+from typing import Any
 
 from omicsub import __version__
+from omicsub.errors import InputError
 from omicsub.models.registry import METHODS
 
-
-def _inputs() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(add_help=False)
-    add = parser.add_argument_group("input").add_argument
-    add("--omic", action="append", default=[], metavar="NAME=FILE", help="an omic's table; give one for each")
-    add("--study", metavar="PATH", help="a cBioPortal study's folder or a .h5mu file, in place of --omic")
-    add("--patients-in", action="append", default=[], metavar="[NAME=]rows|columns", help="where names don't tell")
-    add("--decimal", choices=[".", ","], help="the decimal mark, where the numbers don't tell")
-    add("--sheet", help="the worksheet, in workbooks that have several")
-    return parser
+KINDS = "counts, continuous, beta, mutation, gistic or as_is"
 
 
-def _clinical() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(add_help=False)
-    add = parser.add_argument_group("clinical data").add_argument
-    add("--clinical", metavar="FILE", help="a table with a row per patient")
-    add("--sample", metavar="COLUMN", help="its column of patients' names, if that is not found")
-    add("--endpoint", metavar="NAME", help="OS (the default), PFS, DFS, DSS, PFI, DFI, RFS or EFS")
-    add("--time", metavar="COLUMN", help="the survival time, if that is not found")
-    add("--event", metavar="COLUMN", help="the survival status, if that is not found")
-    add("--known", metavar="COLUMN", help="established subtypes to compare with")
-    return parser
+def _option(metavar: str | None, text: str, **more: Any) -> dict[str, Any]:
+    return {"help": text, **more} | ({"metavar": metavar} if metavar else {})
 
 
-def _preprocessing() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(add_help=False)
-    add = parser.add_argument_group("preprocessing").add_argument
-    kinds = "counts, continuous, beta, mutation, gistic or as_is"
-    add("--kind", action="append", default=[], metavar="NAME=KIND", help=f"override an omic's kind: {kinds}")
-    add("--batch", metavar="COLUMN", help="the clinical column of batches to remove")
-    add("--keep", choices=["coding", "noncoding"], help="use only these features")
-    return parser
+OPTIONS: dict[str, dict[str, dict[str, Any]]] = {
+    "input": {
+        "--omic": _option("NAME=FILE", "an omic's file or GDC folder; give one for each", action="append"),
+        "--study": _option("PATH", "a cBioPortal study, a GDC download or a .h5mu file, in place of --omic"),
+        "--patients-in": _option("[NAME=]rows|columns", "where the names don't tell", action="append"),
+        "--decimal": _option(None, "the decimal mark, where the numbers don't tell", choices=[".", ","]),
+        "--sheet": _option(None, "the worksheet, in workbooks that have several"),
+    },
+    "clinical data": {
+        "--clinical": _option("FILE", "a table with a row per patient"),
+        "--sample": _option("COLUMN", "its column of patients' names, if that is not found"),
+        "--endpoint": _option("NAME", "OS (the default), PFS, DFS, DSS, PFI, DFI, RFS or EFS"),
+        "--time": _option("COLUMN", "the survival time, if that is not found"),
+        "--event": _option("COLUMN", "the survival status, if that is not found"),
+        "--time-unit": _option(None, "where the times don't tell", choices=["days", "weeks", "months", "years"]),
+        "--known": _option("COLUMN", "established subtypes to compare with"),
+    },
+    "preprocessing": {
+        "--kind": _option("NAME=KIND", f"override an omic's kind: {KINDS}", action="append"),
+        "--batch": _option("COLUMN", "the clinical column of batches to remove"),
+        "--adjust": _option("COLUMN", "a covariate, such as purity, to regress out of the omics", action="append"),
+        "--keep": _option(None, "use only these features", choices=["coding", "noncoding"]),
+        "--regions": _option("FILE", "a table of each feature's genomic region, for --keep and the report"),
+    },
+    "model": {
+        "--method": _option(None, "default: smmsn", choices=list(METHODS), default="smmsn"),
+        "--preset": _option(None, "for the two networks", choices=["default", "paper"]),
+        "--whole-encoder": _option(None, "Subtype-WGME's ablations", choices=["mixer", "dense", "none"]),
+        "--restarts": _option("N", "how many networks form the consensus", type=int, dest="n_restarts"),
+        "--neighbors": _option("N", "for SNF and NEMO", type=int, dest="n_neighbors"),
+        "--device": _option(None, "for the networks: auto (the default), cpu or cuda"),
+        "--seed": _option("N", "default: 0", type=int, default=0),
+    },
+    "report": {
+        "--no-report": _option(None, "write only the subtypes and the model", action="store_true"),
+        "--covariate": _option(
+            "COLUMN", "adjust hazard ratios for it; default: age and stage", action="append", dest="covariates"
+        ),
+        "--treatment": _option("COLUMN", "who was treated, as yes/no or 0/1"),
+        "--treated": _option("VALUE", "the value that means treated, in any other coding"),
+        "--gene-sets": _option("FILE", "a GMT file"),
+    },
+    "fits": {
+        "--methods": _option("METHOD", f"of {', '.join(METHODS)}, mcca and subtype-gan", nargs="+"),
+        "--jobs": _option("N", "processes on this machine; -1 for one per core", type=int, dest="n_jobs"),
+        "--scheduler": _option("ADDRESS", "run on this Dask cluster"),
+        "--checkpoint": _option("FOLDER", "keep finished fits here, and resume from them"),
+    },
+    "output": {
+        "--out": _option("FOLDER", "default: results", default="results"),
+        "--overwrite": _option(None, "replace what omicsub wrote there before", action="store_true"),
+        "--quiet": _option(None, "show no progress", action="store_true"),
+    },
+}
+INPUT, OUTPUT = [*OPTIONS["input"], "--clinical", "--sample"], list(OPTIONS["output"])
+PREPROCESSING, SURVIVAL = list(OPTIONS["preprocessing"]), ["--endpoint", "--time", "--event"]
+MODEL = [*OPTIONS["model"], "--no-report"]
+REPORT = [*SURVIVAL, "--time-unit", "--known", "--covariate", "--treatment", "--treated", "--gene-sets"]
+MANY_FITS = [*OPTIONS["fits"], "--kind", "--batch", "--device", "--seed"]
+# An option, and those of which it needs one.
+NEEDS = {
+    "--sample": ["--clinical"],
+    "--patients-in": ["--omic"],
+    "--decimal": ["--omic", "--clinical"],
+    "--sheet": ["--omic", "--clinical"],
+}
 
 
-def _model() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(add_help=False)
-    add = parser.add_argument_group("model").add_argument
-    add("--method", choices=list(METHODS), default="smmsn", help="default: smmsn")
-    add("-k", type=int, help="the number of subtypes; chosen from 2 to 8 if left out")
-    add("--preset", choices=["default", "paper"])
-    add("--whole-encoder", choices=["mixer", "dense", "none"], help="Subtype-WGME's ablations")
-    add("--restarts", type=int, dest="n_restarts", metavar="N")
-    add("--neighbors", type=int, dest="n_neighbors", metavar="N", help="for SNF and NEMO")
-    add("--device", help="auto (the default), cpu or cuda")
-    add("--no-report", action="store_true", help="write only the subtypes and the model")
-    return parser
+class Arguments(argparse.Namespace):
+    """An option that the command lacks is None."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return None
+
+    def has(self, flag: str) -> bool:
+        settings = next(group[flag] for group in OPTIONS.values() if flag in group)
+        return getattr(self, settings.get("dest", flag[2:].replace("-", "_"))) is not None
 
 
-def _report() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(add_help=False)
-    add = parser.add_argument_group("report").add_argument
-    add("--covariate", action="append", metavar="COLUMN", help="adjust hazard ratios for it; default: age and stage")
-    add("--treatment", metavar="COLUMN", help="who was treated, as yes/no or 0/1")
-    add("--treated", metavar="VALUE", help="the value that means treated, in any other coding")
-    add("--time-unit", choices=["days", "weeks", "months", "years"], help="where the times don't tell")
-    add("--gene-sets", metavar="FILE", help="a GMT file")
-    return parser
-
-
-def _many_fits() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(add_help=False)
-    add = parser.add_argument_group("fits").add_argument
-    add("--methods", nargs="+", metavar="METHOD", help=f"of {', '.join(METHODS)}, mcca and subtype-gan")
-    add("--jobs", type=int, default=1, help="processes on this machine; -1 for one per core")
-    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-    add("--checkpoint", metavar="FOLDER", help="keep finished fits here, and resume from them")
-    return parser
-
-
-def build_parser() -> argparse.ArgumentParser:
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("omicsub", description="Cancer subtypes from multi-omics data.")
     parser.add_argument("--version", action="version", version=f"omicsub {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, summary: str, *parents: argparse.ArgumentParser) -> argparse.ArgumentParser:
-        own = commands.add_parser(name, help=summary, description=summary, parents=parents)
-        own.add_argument("--out", default="results", metavar="FOLDER", help="default: results")
-        own.add_argument("--overwrite", action="store_true", help="replace earlier results")
-        own.add_argument("--seed", type=int, default=0, help="default: 0")
-        own.add_argument("--quiet", action="store_true", help="show no progress")
+    def command(name: str, summary: str, *flags: str) -> argparse.ArgumentParser:
+        own = commands.add_parser(name, help=summary, description=summary)
+        for title, options in OPTIONS.items():
+            group = own.add_argument_group(title)
+            for flag in (flag for flag in options if flag in flags):
+                group.add_argument(flag, **options[flag])
         return own
 
-    command("run", "find subtypes and write the report", _inputs(), _clinical(), _preprocessing(), _model(), _report())
-    command("demo", "do the same for the bundled adrenocortical carcinomas", _model()).set_defaults(k=3)
-    predict = command("predict", "assign new patients with a saved model", _inputs())
-    predict.add_argument("--model", required=True, metavar="FILE")
+    summary = "show what would be read, dropped and assumed, without fitting"
+    command("check", summary, *INPUT, *PREPROCESSING, *SURVIVAL, "--time-unit")
+    run = command("run", "find subtypes and write the report", *INPUT, *PREPROCESSING, *MODEL, *REPORT, *OUTPUT)
+    run.add_argument("-k", type=int, help="the number of subtypes; chosen from 2 to 8 if left out")
+    demo = command("demo", "do the same for the bundled adrenocortical carcinomas", *MODEL, *OUTPUT)
+    demo.add_argument("-k", type=int, default=3, help="the number of subtypes; default: 3")
+    demo.set_defaults(known="published_subtype")
+    predict = command("predict", "assign new patients with a saved model", *INPUT, *OUTPUT)
+    predict.add_argument("--model", required=True, metavar="FILE", help="the model.omicsub of a run")
     predict.add_argument("--rescale", action="store_true", help="standardise by the new cohort's own statistics")
-    report = command("report", "write the report for any labels", _inputs(), _clinical(), _report())
+    flags = [*INPUT, *REPORT, "--kind", "--batch", "--regions", "--seed", *OUTPUT]
+    report = command("report", "write the report for any labels", *flags)
     report.add_argument("--subtypes", required=True, metavar="FILE", help="a table of sample and subtype")
-    command("select-k", "show the evidence for each number of subtypes", _inputs(), _clinical(), _preprocessing())
-    benchmark = command("benchmark", "compare methods on one cohort", _inputs(), _clinical(), _many_fits())
-    benchmark.add_argument("-k", type=int, required=True)
-    sweep = command("sweep", "fit every combination of cohort, method, k and resample", _inputs(), _many_fits())
-    sweep.add_argument("-k", type=int, nargs="+", required=True)
+    select_k = command("select-k", "show the evidence for each number of subtypes", *INPUT, *PREPROCESSING, *OUTPUT)
+    select_k.add_argument("-k", type=int, nargs="+", help="the numbers to compare; default: 2 to 8")
+    benchmark = command("benchmark", "compare methods on one cohort", *INPUT, *SURVIVAL, "--known", *MANY_FITS, *OUTPUT)
+    benchmark.add_argument("-k", type=int, required=True, help="the number of subtypes")
+    benchmark.add_argument("--no-each-omic", action="store_false", dest="each_omic", help="don't fit each omic alone")
+    sweep = command("sweep", "fit every combination of cohort, method, k and resample", *INPUT, *MANY_FITS, *OUTPUT)
+    sweep.add_argument("-k", type=int, nargs="+", required=True, help="the numbers of subtypes")
     sweep.add_argument("--resamples", type=int, default=0, help="draws of 80%% of the patients")
-    sweep.add_argument("--cohort", action="append", default=[], metavar="NAME=PATH", help="a further --study")
+    sweep.add_argument("--cohort", action="append", metavar="NAME=PATH", help="a further --study")
     return parser
+
+
+def parse(words: Sequence[str]) -> Arguments:
+    """An option that would have no effect is refused."""
+    arguments = Arguments(**vars(_parser().parse_args(words)))
+    writes_report = arguments.command in ("run", "report") and not arguments.no_report
+    for flag, needed in (NEEDS if writes_report else NEEDS | {"--regions": ["--keep"]}).items():
+        if arguments.has(flag) and not any(map(arguments.has, needed)):
+            raise InputError(f"{flag} has no effect without {' or '.join(needed)}.")
+    if arguments.command == "run" and not writes_report and (idle := list(filter(arguments.has, REPORT))):
+        raise InputError(f"{idle[0]} is for the report, and has no effect with --no-report.")
+    return arguments

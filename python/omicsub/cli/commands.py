@@ -3,177 +3,156 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 import omicsub
-from omicsub.clinical.columns import require_columns
-from omicsub.errors import InputError, listing
-from omicsub.io.formats.gmt import as_gene_sets
+from omicsub.cli.inputs import Inputs, input_files, pairs, read_inputs
+from omicsub.errors import InputError
+from omicsub.integration.prepare import prepare
 from omicsub.io.inputs import as_clinical
-from omicsub.io.study import read_files
 from omicsub.io.write import write_csv
-from omicsub.models.record import Record
 from omicsub.models.registry import build
 from omicsub.progress import reporting
+from omicsub.record.fit import Fit
+from omicsub.report.input_check import InputCheck
 from omicsub.results_folder import ResultsFolder
 
-MAIN_OUTPUTS = {
-    "run": ["subtypes.csv", "model.omicsub", "report.html"],
-    "demo": ["subtypes.csv", "model.omicsub", "report.html"],
-    "predict": ["predictions.csv"],
-    "report": ["report.html"],
-    "select-k": ["select_k.csv"],
-    "benchmark": ["benchmark.csv"],
-    "sweep": ["sweep.csv"],
-}
+if TYPE_CHECKING:
+    from omicsub.report.context import ReportContext, ReportOptions
+
+
+@dataclass(frozen=True)
+class Command:
+    work: Callable[[Namespace, Path], pd.DataFrame]  # writes into a scratch folder, and returns what to print
+    outputs: list[str]  # the main ones, checked before the work
 
 
 def execute(arguments: Namespace) -> None:
-    out, outputs = Path(arguments.out).expanduser(), MAIN_OUTPUTS[arguments.command]
-    folder = ResultsFolder(out, arguments.overwrite, _input_files(arguments))
-    folder.check_free(name for name in outputs if name != "report.html" or not vars(arguments).get("no_report"))
-    result = "run" if arguments.command == "demo" else arguments.command
-    with reporting(not arguments.quiet), folder.writing(result) as scratch:
-        if arguments.command in ("run", "demo"):
-            shown = _run(arguments, scratch)
-        elif arguments.command == "report":
-            record = Record.of(arguments.subtypes)
-            # Beside a run, whose tables have the same names, the report's go into a folder of their own.
-            beside_run = any(entry.result == "run" for entry in folder.own_files().values())
-            assets = "report_files" if beside_run else ""
-            omics, clinical = _inputs(arguments, need_omics=False)
-            _report(record, omics, _outcomes(arguments, clinical), arguments, scratch, assets)
-            shown = record.sizes()
-        else:
-            table, shown = TABLE_COMMANDS[arguments.command](arguments)
-            write_csv(table, scratch / outputs[0])
-        written = [str(out / name) for name in outputs if (scratch / name).exists()]
+    if arguments.command == "check":
+        print(_check(arguments))
+        return
+    name = "run" if arguments.command == "demo" else arguments.command
+    outputs = [file for file in COMMANDS[name].outputs if file != "report.html" or not arguments.no_report]
+    folder = ResultsFolder(arguments.out, arguments.overwrite, input_files(arguments))
+    folder.check_free(outputs)
+    with reporting(not arguments.quiet), folder.writing(name) as scratch:
+        shown = COMMANDS[name].work(arguments, scratch)
     print(shown.to_string(index=False, float_format="{:.3g}".format, na_rep=""))
-    print(f"Wrote {', '.join(written)}")
+    print(f"Wrote {', '.join(str(Path(arguments.out, file)) for file in outputs)}")
 
 
-def _input_files(arguments: Namespace) -> list[str]:
-    named = [vars(arguments).get(name) for name in ("clinical", "subtypes", "model", "gene_sets")]
-    return [*filter(None, named), *_pairs("--omic", vars(arguments).get("omic", [])).values()]
+def _options(arguments: Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
 
 
-def _pairs(option: str, given: list[str], names: Any = None) -> dict[str, str]:
-    """NAME=VALUE pairs. A bare value holds for all `names`; a bare file is named after itself."""
-    pairs: dict[str, str] = {}
-    for text in given:
-        name, equals, value = text.partition("=")
-        if not equals and names is not None:
-            pairs = dict.fromkeys(names, text) | pairs
-            continue
-        name, value = (name, value) if equals else (Path(text).name.partition(".")[0], text)
-        if names is None and name in pairs:
-            raise InputError(f"{option} names {name!r} twice: give each its own, as in {option} NAME=FILE.")
-        if names is not None and name not in names:
-            raise InputError(f"{option} names {name!r}, but the omics are {listing(names)}.")
-        pairs[name] = value
-    return pairs
+def _check(arguments: Namespace) -> InputCheck:
+    given = read_inputs(arguments)
+    survival = _options(arguments, "endpoint", "time", "event", "time_unit")
+    return omicsub.check_inputs(
+        given.omics or {}, given.clinical, kinds=given.kinds, batch=given.batch, adjust=given.adjust, **survival
+    )
 
 
-def _inputs(arguments: Namespace, need_omics: bool = True) -> tuple[Any, pd.DataFrame | None]:
-    if arguments.command == "demo":
-        arguments.known = "published_subtype"
-        return omicsub.example_cohort()
-    options = vars(arguments)
-    omics, clinical = omicsub.read_study(arguments.study) if arguments.study else ({}, None)
-    if options.get("clinical"):
-        clinical = omicsub.read_clinical(
-            arguments.clinical, sample=arguments.sample, decimal=arguments.decimal, sheet=arguments.sheet
-        )
-    named = [options.get(name) for name in ("time", "event", "known", "batch", "treatment")]
-    require_columns(clinical, [name for name in (*named, *(options.get("covariate") or [])) if name])
-    paths = _pairs("--omic", arguments.omic)
-    orientations = _pairs("--patients-in", arguments.patients_in, paths)
-    known = [] if clinical is None else [clinical.index]
-    omics |= read_files(paths, known, orientations, decimal=arguments.decimal, sheet=arguments.sheet)
-    if need_omics and not omics:
-        raise InputError("No omics were given: add --omic NAME=FILE for each, or --study.")
-    if options.get("keep"):
-        omics = omicsub.keep_features(omics, arguments.keep)
-    return omics or None, clinical
+def _report_options(arguments: Namespace, given: Inputs) -> ReportOptions:
+    from omicsub.report.clinical_results import ClinicalInputs
+    from omicsub.report.context import ReportOptions
+
+    clinical = _options(arguments, "endpoint", "time", "event", "time_unit", "covariates", "treatment", "treated")
+    others = _options(arguments, "known", "gene_sets", "regions", "seed")
+    return ReportOptions.of(ClinicalInputs.of(given.clinical, **clinical), **others)
 
 
-def _preprocessing(arguments: Namespace, omics: Any, clinical: Any) -> dict[str, Any]:
-    options = vars(arguments)
-    batch = as_clinical(clinical)[arguments.batch] if options.get("batch") else None
-    return {"kinds": _pairs("--kind", options.get("kind", []), omics) or None, "batch": batch}
+def _write_report(context: ReportContext, scratch: Path, assets: str = "") -> None:
+    from omicsub.report.page import render_report
+
+    (scratch / "report.html").write_text(render_report(context, scratch / assets), encoding="utf-8")
 
 
 def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
-    omics, clinical = _inputs(arguments)
-    if vars(arguments).get("gene_sets"):
-        arguments.gene_sets = as_gene_sets(arguments.gene_sets)  # a bad file is better found before the fit
-    outcomes = None if arguments.no_report else _outcomes(arguments, clinical)
-    steps = _preprocessing(arguments, omics, clinical)
-    options = {n: vars(arguments)[n] for n in ("preset", "whole_encoder", "n_restarts", "n_neighbors", "device")}
-    model = build(
-        arguments.method, n_clusters=arguments.k, random_state=arguments.seed, kinds=steps["kinds"], **options
-    )
-    model.fit(omics, batch=steps["batch"]).save(scratch / "model.omicsub")
-    record = Record.of(model)
-    record.call = arguments.call
+    settings = _options(arguments, "preset", "whole_encoder", "n_restarts", "n_neighbors", "device")
+    given = read_inputs(arguments)
+    model = build(arguments.method, n_clusters=arguments.k, random_state=arguments.seed, kinds=given.kinds, **settings)
+    model.check_params()
     if arguments.no_report:
+        model.fit(given.omics or {}, batch=given.batch, adjust=given.adjust)
         write_csv(model.assignments_, scratch / "subtypes.csv")
         write_csv(model.dropped_, scratch / "dropped.csv")
         write_csv(model.preprocessing_, scratch / "preprocessing.csv")
     else:
-        _report(record, omics, outcomes, arguments, scratch)
-    return record.sizes()
+        from omicsub.report.context import ReportContext
+
+        options = _report_options(arguments, given)  # a mistake there is better found before the fit
+        prepared = prepare(given.omics or {}, given.kinds, given.batch, given.adjust, reusable=True)
+        del given  # the prepared cohort has its own copy of the omics
+        fit = replace(Fit.of(model.fit_prepared(prepared)), call=arguments.call)
+        _write_report(ReportContext(fit, prepared, options), scratch)
+    model.save(scratch / "model.omicsub")
+    return Fit(model.assignments_).sizes()
 
 
-def _outcomes(arguments: Namespace, clinical: Any) -> Any:
-    from omicsub.report.clinical_results import ClinicalInputs
-
-    names = ("endpoint", "time", "event", "time_unit", "treatment", "treated")
-    options = {name: vars(arguments).get(name) for name in names}
-    return ClinicalInputs.of(clinical, covariates=vars(arguments).get("covariate"), **options)
-
-
-def _report(record: Record, omics: Any, outcomes: Any, arguments: Namespace, scratch: Path, assets: str = "") -> None:
+def _report(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     from omicsub.report.context import ReportContext
-    from omicsub.report.page import render_report
 
-    options = {name: vars(arguments).get(name) for name in ("known", "gene_sets")}
-    study = ReportContext.of(record, omics, outcomes, seed=arguments.seed, **options)
-    (scratch / "report.html").write_text(render_report(study, scratch / assets), encoding="utf-8")
-
-
-def _predict(arguments: Namespace) -> tuple[pd.DataFrame, pd.DataFrame]:
-    table = omicsub.load(arguments.model).assign(_inputs(arguments)[0], rescale=arguments.rescale)
-    return table, Record(table).sizes()
+    fit, given = Fit.of(arguments.subtypes), read_inputs(arguments, need_omics=False)
+    context = ReportContext.of(fit, given.omics, given.kinds, given.batch, _report_options(arguments, given))
+    # Beside a run, whose tables have the same names, the report's go into a folder of their own.
+    beside_run = any(entry.result == "run" for entry in ResultsFolder(arguments.out, False).own_files().values())
+    _write_report(context, scratch, "report_files" if beside_run else "")
+    return fit.sizes()
 
 
-def _select_k(arguments: Namespace) -> tuple[pd.DataFrame, pd.DataFrame]:
-    omics, clinical = _inputs(arguments)
-    table = omicsub.select_k(omics, **_preprocessing(arguments, omics, clinical))
-    return table, table
+def _predict(arguments: Namespace, scratch: Path) -> pd.DataFrame:
+    model, given, adjust = omicsub.load(arguments.model), read_inputs(arguments), None
+    if arguments.clinical:
+        adjust = as_clinical(given.clinical).filter(model.record_.adjusted_for)
+        if adjust.columns.empty:
+            raise InputError("`clinical` has no covariate that the model was adjusted for: leave it out.")
+    table = model.assign(given.omics or {}, rescale=arguments.rescale, adjust=adjust)
+    write_csv(table, scratch / "predictions.csv")
+    return Fit(table).sizes()
 
 
-def _fit_options(arguments: Namespace) -> dict[str, Any]:
-    options = {name: vars(arguments)[name] for name in ("methods", "seed", "scheduler", "checkpoint")}
-    return {name: value for name, value in options.items() if value is not None} | {"n_jobs": arguments.jobs}
+def _select_k(arguments: Namespace, scratch: Path) -> pd.DataFrame:
+    given = read_inputs(arguments)
+    table = omicsub.select_k(given.omics or {}, arguments.k, kinds=given.kinds, batch=given.batch, adjust=given.adjust)
+    write_csv(table, scratch / "select_k.csv")
+    return table
 
 
-def _benchmark(arguments: Namespace) -> tuple[pd.DataFrame, pd.DataFrame]:
-    omics, clinical = _inputs(arguments)
-    columns = {name: vars(arguments)[name] for name in ("known", "endpoint", "time", "event")}
-    table = omicsub.benchmark_methods(omics, arguments.k, clinical, **columns, **_fit_options(arguments))
-    return table, table.filter(["method", "omics", "seconds", "sizes", "p_value", "ari_known"])
+def _fit_options(arguments: Namespace, given: Inputs) -> dict[str, Any]:
+    options = _options(arguments, "methods", "seed", "n_jobs", "scheduler", "checkpoint", "device")
+    return options | {
+        name: value for name, value in vars(given).items() if name in ("kinds", "batch") and value is not None
+    }
 
 
-def _sweep(arguments: Namespace) -> tuple[pd.DataFrame, pd.DataFrame]:
-    cohorts: dict[str, Any] = _pairs("--cohort", arguments.cohort)
-    if omics := _inputs(arguments, need_omics=not cohorts)[0]:
-        cohorts = {"cohort": omics} | cohorts
-    table = omicsub.sweep(cohorts, arguments.k, resamples=arguments.resamples, **_fit_options(arguments))
-    return table, table.groupby(["cohort", "method", "k"], as_index=False).agg(fits=("resample", "nunique"))
+def _benchmark(arguments: Namespace, scratch: Path) -> pd.DataFrame:
+    given = read_inputs(arguments)
+    options = _options(arguments, "known", "endpoint", "time", "event", "each_omic") | _fit_options(arguments, given)
+    table = omicsub.benchmark_methods(given.omics or {}, arguments.k, given.clinical, **options)
+    write_csv(table, scratch / "benchmark.csv")
+    return table.filter(["method", "omics", "seconds", "sizes", "p_value", "ari_known"])
 
 
-TABLE_COMMANDS = {"predict": _predict, "select-k": _select_k, "benchmark": _benchmark, "sweep": _sweep}
+def _sweep(arguments: Namespace, scratch: Path) -> pd.DataFrame:
+    cohorts: dict[str, Any] = pairs("--cohort", arguments.cohort or [])
+    given = read_inputs(arguments, need_omics=not cohorts or bool(arguments.kind))
+    cohorts = ({"cohort": given.omics} if given.omics else {}) | cohorts
+    table = omicsub.sweep(cohorts, arguments.k, resamples=arguments.resamples, **_fit_options(arguments, given))
+    write_csv(table, scratch / "sweep.csv")
+    return table.groupby(["cohort", "method", "k"], as_index=False).agg(fits=("resample", "nunique"))
+
+
+COMMANDS = {
+    "run": Command(_run, ["subtypes.csv", "model.omicsub", "report.html"]),
+    "predict": Command(_predict, ["predictions.csv"]),
+    "report": Command(_report, ["report.html"]),
+    "select-k": Command(_select_k, ["select_k.csv"]),
+    "benchmark": Command(_benchmark, ["benchmark.csv"]),
+    "sweep": Command(_sweep, ["sweep.csv"]),
+}

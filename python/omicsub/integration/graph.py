@@ -10,12 +10,21 @@ from scipy import sparse
 from omicsub.cohort.sparse import sums_of_squares
 from omicsub.integration.pca import unit_rows
 from omicsub.parallel import blocks, in_parallel
+from omicsub.record.fields import Step
 
 SAME_PATIENT = 1e-4  # of the mean squared length: what rounding leaves of a distance of 0
 NEIGHBOURS = 40
 SHARPNESS = 1.5  # the power of the summed edges: above 1, it favours those that several omics agree on
 JOINT_WEIGHT = 3 / 7  # of the graph of all omics side by side, where the omics' own graphs weigh 1 together
 FEWEST_JOINT_PATIENTS = 10
+FUSION = Step.of(
+    "fused_graph",
+    "A graph of up to {neighbours} nearest neighbours was built for each omic, and one (weight {joint_weight:.2f}) for "
+    "all omics side by side; their weighted sum, with edges raised to the power {power}, is the fused graph.",
+    neighbours=NEIGHBOURS,
+    joint_weight=JOINT_WEIGHT,
+    power=SHARPNESS,
+)
 
 
 def nearest(
@@ -49,11 +58,17 @@ class PatientGraph:
     degrees: np.ndarray
 
 
-def _neighbour_graph(points: np.ndarray, rows: np.ndarray, size: int) -> sparse.csr_array:
-    """Each patient shares a weight of 1 among its neighbours, by how much nearer they are than the next one."""
-    neighbours, distances = nearest(points, points, min(NEIGHBOURS, max(2, len(points) // 3)) + 1, skip_self=True)
+def weighted_neighbours(
+    queries: np.ndarray, points: np.ndarray, skip_self: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each query shares a weight of 1 among its neighbours, by how much nearer they are than the next one."""
+    neighbours, distances = nearest(queries, points, min(NEIGHBOURS, max(2, len(points) // 3)) + 1, skip_self)
     closeness = (distances[:, -1:] - distances + 1e-6) ** 2
-    closeness /= closeness.sum(axis=1, keepdims=True)
+    return neighbours, closeness / closeness.sum(axis=1, keepdims=True)
+
+
+def _neighbour_graph(points: np.ndarray, rows: np.ndarray, size: int) -> sparse.csr_array:
+    neighbours, closeness = weighted_neighbours(points, points, skip_self=True)
     sources = np.repeat(rows, neighbours.shape[1])
     return sparse.csr_array((closeness.ravel(), (sources, rows[neighbours].ravel())), shape=(size, size))
 

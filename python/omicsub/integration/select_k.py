@@ -2,40 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import silhouette_score
 
-from omicsub.cohort.alignment import align
-from omicsub.errors import NoStructureWarning, warn
+from omicsub.aliases import Covariates, Kinds, Omics, PerPatient
+from omicsub.docstrings import documented
 from omicsub.integration.candidate_ks import candidate_ks, check_distinct
-from omicsub.integration.graph import fuse, joint_points
-from omicsub.integration.projection import Views, training_views
-from omicsub.integration.projection_fitting import weighted_projection
-from omicsub.integration.spectral import spectrum
-from omicsub.integration.stability import SpectralInit, resample, spectral_init
-from omicsub.integration.structure_test import SIGNIFICANCE, structure_p_value
-from omicsub.io.inputs import as_tables
-from omicsub.preprocessing.pipeline import preprocess
-from omicsub.preprocessing.recipes import DEFAULT
+from omicsub.integration.graph import FUSION, fuse, joint_points
+from omicsub.integration.prepare import PreparedCohort, prepare
+from omicsub.integration.projection import training_views
+from omicsub.integration.spectral import SPECTRAL_CLUSTERING, spectrum
+from omicsub.integration.stability import STABILITY, SpectralInit, resample, spectral_init
+from omicsub.integration.structure_test import SIGNIFICANCE, report_structure
 from omicsub.progress import reporting, track
+from omicsub.record.fields import Step
 
-LARGEST_TESTED_K = 8
 SILHOUETTE_SAMPLE = 2000
 
 
 @dataclass
 class Selection:
-    init: SpectralInit
+    init: SpectralInit  # for the chosen k
     evidence: pd.DataFrame
+    steps: list[Step]
 
 
-def choose(views: Views, ks: list[int]) -> Selection:
-    """Weigh the evidence for each k, and warn if there is none for subtypes of any number."""
+def choose(prepared: PreparedCohort, k: Iterable[int] | int | None) -> Selection:
+    """Cluster the fused graph at each k, and weigh the evidence for each."""
+    ks = check_distinct(candidate_ks(k, len(prepared.annotated.cohort.names)), prepared.standardised().cohort)
+    views = training_views(prepared.integrated.views)
     whole = spectrum(fuse(views.scores, views.present, views.weights), max(ks))
     resamples = resample(views, max(ks))
     inits = {k: spectral_init(whole, resamples, k) for k in track(ks, "Comparing numbers of subtypes")}
@@ -49,16 +48,15 @@ def choose(views: Views, ks: list[int]) -> Selection:
         }
     )
     evidence["score"] = evidence["eigengap"] * evidence["stability"].clip(lower=0)
-    best = ks[int(evidence["score"].to_numpy().argmax())]
-    p_value = structure_p_value(views, LARGEST_TESTED_K)
-    evidence = evidence.assign(chosen=evidence["k"] == best, structure_p_value=p_value)
-    if p_value > SIGNIFICANCE:
-        warn(
-            f"No structure was found: the patients look like one population (p = {p_value:.2g}), so any subtypes "
-            "are arbitrary cuts through it.",
-            NoStructureWarning,
-        )
-    return Selection(inits[best], evidence.assign(has_structure=p_value <= SIGNIFICANCE))
+    best, p_value = ks[int(evidence["score"].to_numpy().argmax())], prepared.structure_p_value
+    evidence = evidence.assign(
+        chosen=np.equal(ks, best), structure_p_value=p_value, has_structure=p_value <= SIGNIFICANCE
+    )
+    steps = [FUSION, SPECTRAL_CLUSTERING, STABILITY, report_structure(p_value)]
+    if k is None:
+        rule = "The number of subtypes, {k}, had the largest product of eigengap and stability from {least} to {most}."
+        steps.append(Step.of("choice_of_k", rule, k=best, least=ks[0], most=ks[-1]))
+    return Selection(inits[best], evidence, steps)
 
 
 def _silhouette(points: np.ndarray, labels: np.ndarray) -> float:
@@ -66,36 +64,41 @@ def _silhouette(points: np.ndarray, labels: np.ndarray) -> float:
     return float(silhouette_score(points[rows], labels[rows])) if len(set(labels[rows])) > 1 else 0.0
 
 
+@documented()
 def select_k(
-    omics: Any,
-    k: Iterable[int] | None = None,
+    omics: Omics,
+    k: Iterable[int] | int | None = None,
     *,
-    kinds: Mapping[str, str] | str | None = None,
-    batch: Any = None,
+    kinds: Kinds | None = None,
+    batch: PerPatient | None = None,
+    adjust: Covariates | None = None,
     verbose: bool = True,
 ) -> pd.DataFrame:
-    """Show the evidence for each number of subtypes.
+    """Show the evidence for each number of subtypes, from spectral clustering of the fused graph.
 
     Parameters
     ----------
-    omics : dict of DataFrame, or MuData
-        Patients in rows.
+    {omics}
     k : iterable of int, optional
         The numbers to compare; 2 to 8 by default.
-    kinds, batch, verbose
-        As for `SMMSN` and its `fit`.
+    {kinds}
+    {batch}
+    {adjust}
+    {verbose}
 
     Returns
     -------
     DataFrame
         One row per k: `stability` under resampling, `silhouette`, `eigengap`, the `score` that decides, and
-        `chosen`, which marks the k that either model takes when given none. `structure_p_value` and
-        `has_structure` say whether there are subtypes at all.
+        `chosen`, which marks the k that `SMMSN`, `SubtypeWGME` and `FusedGraph` take when given none.
+        `structure_p_value` and `has_structure` say whether there are subtypes at all.
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> omics, _ = omicsub.simulate_cohort(subtypes=3)
+    >>> omicsub.select_k(omics, range(2, 5)).query("chosen")["k"].item()
+    3
     """
     with reporting(verbose):
-        cohort = align(as_tables(omics))
-        ks = candidate_ks(k, len(cohort.names))
-        preprocess(cohort, DEFAULT, kinds, batch)
-        ks = check_distinct(ks, cohort)
-        _, views = weighted_projection([omic.values for omic in cohort.omics], cohort.present())
-        return choose(training_views(views), ks).evidence
+        return choose(prepare(omics, kinds, batch, adjust), k).evidence

@@ -1,4 +1,4 @@
-"""Cutting the fused graph: its spectrum, its diffusion map, and the partition that the networks start from."""
+"""Spectral clustering of the fused graph: its spectrum, its diffusion map, and k-means."""
 
 from __future__ import annotations
 
@@ -10,10 +10,20 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 from sklearn.cluster import KMeans
 
 from omicsub.integration.graph import PatientGraph
+from omicsub.record.fields import Step
 
 LARGEST_DENSE = 1000
 DIFFUSION_STEPS = 4
 PULL = 0.25  # 0 leaves patients where they are; 1 puts all on a sphere
+RESTARTS = 20
+SPECTRAL_CLUSTERING = Step.of(
+    "spectral_clustering",
+    "The fused graph was partitioned by spectral clustering: k-means ({restarts} starts) on its diffusion map "
+    "({steps} steps, k - 1 axes, each patient divided by its length to the power {pull}).",
+    restarts=RESTARTS,
+    steps=DIFFUSION_STEPS,
+    pull=PULL,
+)
 
 
 @dataclass
@@ -48,6 +58,6 @@ def spectrum(graph: PatientGraph, count: int) -> Spectrum:
     return Spectrum(values[::-1], vectors[:, ::-1] * scale)
 
 
-def kmeans_labels(points: np.ndarray, k: int, tries: int = 20) -> np.ndarray:
+def kmeans_labels(points: np.ndarray, k: int, tries: int = RESTARTS) -> np.ndarray:
     """The best of several k-means runs. The draws are fixed, so the partition depends on the data alone."""
     return np.asarray(KMeans(k, n_init=tries, random_state=0).fit_predict(points))

@@ -13,11 +13,21 @@ from omicsub.integration.partitions import match, one_hot
 from omicsub.integration.projection import Views
 from omicsub.integration.spectral import Spectrum, kmeans_labels, spectrum
 from omicsub.progress import track
+from omicsub.record.fields import Step
 
 RESAMPLES = 16
 RESAMPLED_SHARE = 0.8
 PATIENTS_FOR_CHECKS = 500  # more would cost time and change little
 PATIENTS_PER_SUBTYPE = 20
+STABILITY = Step.of(
+    "stability",
+    "Its stability is the mean adjusted Rand index with the spectral clustering of {resamples} draws of {share:.0%} of "
+    "the patients (at most {most}, or {per_subtype} a subtype), with the weights and components held fixed.",
+    resamples=RESAMPLES,
+    share=RESAMPLED_SHARE,
+    most=PATIENTS_FOR_CHECKS,
+    per_subtype=PATIENTS_PER_SUBTYPE,
+)
 
 
 @dataclass
@@ -68,4 +78,8 @@ def spectral_init(whole: Spectrum, resamples: list[Resample], k: int) -> Spectra
         votes[sample.rows] += found[:, match(members[sample.rows], found)]
         agreements.append(adjusted_rand_score(labels[sample.rows], found.argmax(axis=1)))
     memberships = (closeness + votes / votes.sum(axis=1, keepdims=True)) / 2
+    # A patient who moves in most resamples ties with its second subtype, and keeps its own.
+    own = (memberships * members).sum(axis=1, keepdims=True)
+    memberships = np.minimum(memberships, own * (1 - 1e-3 * (1 - members)))
+    memberships /= memberships.sum(axis=1, keepdims=True)
     return SpectralInit(points, labels, memberships.astype(np.float32), float(np.mean(agreements)))

@@ -8,18 +8,39 @@ from __future__ import annotations
 
 import numpy as np
 
+from omicsub.errors import NoStructureWarning, warn
 from omicsub.integration.graph import fuse
 from omicsub.integration.projection import Views
 from omicsub.integration.spectral import spectrum
 from omicsub.integration.stability import subsample_size
 from omicsub.progress import track
+from omicsub.record.fields import Step
 
 NULL_DRAWS = 39
 FEWEST_TO_ROTATE = 30
 SIGNIFICANCE = 1 / (NULL_DRAWS + 1)  # the cohort must beat every draw
+LARGEST_TESTED_K = 8
 
 
-def structure_p_value(views: Views, largest_k: int) -> float:
+def report_structure(p_value: float) -> Step:
+    """Warn if there is no evidence for subtypes of any number."""
+    if p_value > SIGNIFICANCE:
+        warn(
+            f"No structure was found: the patients look like one population (p = {p_value:.2g}), so any subtypes "
+            "are arbitrary cuts through it.",
+            NoStructureWarning,
+        )
+    return Step.of(
+        "structure_test",
+        "Against {draws} simulated cohorts from one Gaussian with the same covariance, a test of the fused graph's "
+        "spectrum found {verdict} (p = {p_value:.2g}).",
+        draws=NULL_DRAWS,
+        verdict="structure" if p_value <= SIGNIFICANCE else "no structure",
+        p_value=p_value,
+    )
+
+
+def structure_p_value(views: Views) -> float:
     """How often one population gives a graph that falls apart as readily as the cohort's, at its best k."""
     if views.only_noise:
         return 1.0  # sparse or skewed noise is not Gaussian, and would pass for structure below
@@ -30,7 +51,8 @@ def structure_p_value(views: Views, largest_k: int) -> float:
     scores, present, patterns = views.scores[:, rows[tested]], views.present[rows[tested]], patterns[tested]
     draws = [scores, *(_rotate(scores, patterns, rng) for _ in range(NULL_DRAWS))]
     spectra = [
-        spectrum(fuse(draw, present, views.weights), largest_k - 1).values for draw in track(draws, "Testing structure")
+        spectrum(fuse(draw, present, views.weights), LARGEST_TESTED_K - 1).values
+        for draw in track(draws, "Testing structure")
     ]
     separation = -np.log(np.maximum(1 - np.stack(spectra), 1e-6)).cumsum(axis=1)
     standardised = (separation - separation.mean(axis=0)) / np.maximum(separation.std(axis=0), 1e-9)

@@ -12,11 +12,32 @@ import numpy as np
 
 from omicsub.cohort.sparse import Values, sums_of_squares
 from omicsub.integration.pca import marchenko_pastur, pad_rows, pca, unit_rows
+from omicsub.record.fields import Step
 
 CANDIDATE_AXES = 10
 SHARED_AXES = 4
 OWN_SHARE = 0.02  # keeps a signal that only one omic carries
 LEAST_SIGNAL = 0.01
+
+
+def weighting_steps(shares: dict[str, float]) -> list[Step]:
+    if len(shares) == 1:
+        own = "Features were weighted by the root of their R-squared on the omic's {axes} leading principal axes."
+        return [Step.of("feature_weights", own, axes=SHARED_AXES)]
+    return [
+        Step.of(
+            "feature_weights",
+            "Features were given cross-omic weights: the root of their R-squared, beyond chance, on the {axes} axes of "
+            "their omic that the other omics predict best.",
+            axes=SHARED_AXES,
+        ),
+        Step.of(
+            "omic_weights",
+            "Omics were weighted by their signal above the Marchenko-Pastur edge and, from three omics up, by their "
+            "agreement with the others ({weights}).",
+            weights=", ".join(f"{name} {share:.2f}" for name, share in shares.items()),
+        ),
+    ]
 
 
 @dataclass

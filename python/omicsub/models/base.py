@@ -4,99 +4,159 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from omicsub.cohort.alignment import Cohort, align
+from omicsub import __version__
+from omicsub.aliases import Covariates, Kinds, Omics, PerPatient
+from omicsub.cohort.alignment import Cohort
+from omicsub.docstrings import documented
 from omicsub.errors import InputError, listing, require_k, warn
-from omicsub.files import PathLike
-from omicsub.integration.candidate_ks import candidate_ks, check_distinct
+from omicsub.files import PathLike, write_file
 from omicsub.integration.partitions import by_size
+from omicsub.integration.prepare import PreparedCohort, prepare
+from omicsub.io.covariates import as_covariates
 from omicsub.io.inputs import as_tables
 from omicsub.models import storage
+from omicsub.preprocessing.covariates import Term
 from omicsub.preprocessing.new_patients import NewPatients, align_to_training
-from omicsub.preprocessing.pipeline import preprocess
-from omicsub.preprocessing.recipes import Recipe
+from omicsub.preprocessing.pipeline import Standardised
+from omicsub.preprocessing.recipes import DEFAULT, Recipe
 from omicsub.preprocessing.scaler import Scaler
 from omicsub.progress import reporting
+from omicsub.record.fields import FitRecord, Step
+from omicsub.record.fit import preprocessing_table
+
+NEW_PATIENTS = """
+    omics : dict of DataFrame, MuData or path
+        Any of the model's omics, under the same names. Features are matched by name; at least 30% are needed.
+    rescale : bool
+        Standardise by the new cohort's own statistics, for data from another platform.
+    adjust : DataFrame, optional
+        The new patients' values of the covariates that the fit was adjusted for. Those not given are estimated from
+        the omics."""
 
 
-class SubtypeEstimator(ClusterMixin, BaseEstimator, ABC):
-    """The base of `SMMSN`, `SubtypeWGME`, `SNF` and `NEMO`."""
+@dataclass
+class Placement:
+    """Patients in the order of their cohort's `patients`, and subtypes in the model's own order."""
+
+    probabilities: np.ndarray
+    embedding: np.ndarray
+    outlier: np.ndarray | bool = False  # poorly explained by the training PCs
+
+
+class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+    """The base of `SMMSN`, `SubtypeWGME`, `FusedGraph`, `SNF` and `NEMO`."""
 
     method: ClassVar[str]
     # Tables about the fit that name no patient, and so may go into the model file.
-    _saved_tables: ClassVar[tuple[str, ...]] = ("preprocessing_", "k_evidence_")
+    _saved_tables: ClassVar[tuple[str, ...]] = ("k_evidence_",)
     n_clusters: int | None
-    kinds: Mapping[str, str] | str | None
+    kinds: Kinds | None
     verbose: bool
+    record_: FitRecord
 
     @abstractmethod
     def _recipe(self) -> Recipe:
         """Check the parameters, and return the preprocessing that they call for."""
 
     @abstractmethod
-    def _fit(self, cohort: Cohort, ks: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return the patients' probabilities, their embedding, and the omics' weights."""
+    def _fit(self, prepared: PreparedCohort, standardised: Standardised) -> tuple[Placement, list[Step]]:
+        """`standardised` follows `_recipe`. Return the patients' places, and every step taken from there."""
 
     @abstractmethod
-    def _assign(self, new: NewPatients) -> tuple[np.ndarray, np.ndarray]:
-        """Return the new patients' probabilities, and who is unlike the training patients."""
+    def _place(self, values: list[Any], present: np.ndarray) -> Placement:
+        """For new patients: each omic's standardised rows, and who has which omic."""
 
     @abstractmethod
     def _state(self) -> dict[str, Any]:
-        """What `_assign` needs, as arrays and JSON values."""
+        """What `_place` needs, as arrays and JSON values."""
 
     @abstractmethod
     def _restore(self, state: dict[str, Any]) -> None: ...
 
-    def fit(self, omics: Any, y: None = None, *, batch: Any = None) -> Self:
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        tags.transformer_tags.preserves_dtype = ["float32"]
+        return tags
+
+    @documented()
+    def fit(
+        self, omics: Omics, y: None = None, *, batch: PerPatient | None = None, adjust: Covariates | None = None
+    ) -> Self:
         """Find the subtypes.
 
         Parameters
         ----------
-        omics : dict of DataFrame, or MuData
-            One table or file per omic, patients in rows, matched by name. Patients may lack cells or whole omics.
+        {omics}
         y : None
             Ignored.
-        batch : Series or dict, optional
-            Each patient's batch, by name. Every feature is centred within each batch.
+        {batch}
+        {adjust}
 
         Returns
         -------
         self
+
+        Examples
+        --------
+        >>> import omicsub
+        >>> omics, clinical = omicsub.example_cohort()
+        >>> omicsub.FusedGraph(3).fit(omics, adjust=clinical[["age"]]).record_.adjusted_for
+        ['age']
         """
-        recipe = self._recipe()
-        k = None if self.n_clusters is None else require_k(self.n_clusters)
+        with reporting(self.verbose):
+            # A published recipe leaves the aligned values to the default one, for the choice of k.
+            return self.fit_prepared(prepare(omics, self.kinds, batch, adjust, reusable=self.check_params() != DEFAULT))
+
+    def check_params(self) -> Recipe:
+        """:meta private:"""
+        if self.n_clusters is not None:
+            require_k(self.n_clusters)
+        return self._recipe()
+
+    def fit_prepared(self, prepared: PreparedCohort) -> Self:
+        """:meta private:"""
+        standardised = prepared.standardised(self.check_params())
         # A fit that fails or is interrupted must not leave a model that is half old and half new.
         fresh = type(self)(**self.get_params())
-        with reporting(self.verbose):
-            cohort = align(as_tables(omics))
-            ks = candidate_ks(k, len(cohort.names))
-            fresh._scalers, fresh.preprocessing_ = preprocess(cohort, recipe, self.kinds, batch)
-            fresh._record(cohort, *fresh._fit(cohort, check_distinct(ks, cohort)))
-        self.__dict__ = fresh.__dict__
+        fresh._keep(prepared, standardised, *fresh._fit(prepared, standardised))
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+        self.__dict__.update(vars(fresh))
         return self
 
-    def _record(self, cohort: Cohort, probabilities: np.ndarray, embedding: np.ndarray, weights: np.ndarray) -> None:
-        self.n_clusters_ = k = probabilities.shape[1]
-        labels = probabilities.argmax(axis=1)
+    def _keep(self, prepared: PreparedCohort, standardised: Standardised, placed: Placement, steps: list[Step]) -> None:
+        cohort, annotated = standardised.cohort, prepared.annotated
+        labels, k = placed.probabilities.argmax(axis=1), placed.probabilities.shape[1]
         if (filled := len(set(labels))) < k:
             raise InputError(f"Only {filled} of the {k} subtypes got any patient: these data support a smaller k.")
-        self._numbering = by_size(labels, k)
-        self.assignments_ = self._frame(cohort, probabilities)
+        params = {name: dict(v) if isinstance(v, Mapping) else v for name, v in self.get_params().items()}
+        covariates = list(dict.fromkeys(term.covariate for term in annotated.terms))
+        record = FitRecord(self.method, params, __version__, len(labels), k, standardised.records, steps, covariates)
+        self._set_record(record)
+        self._scalers, self._terms, self._numbering = standardised.scalers, annotated.terms, by_size(labels, k)
+        self.assignments_ = self._frame(cohort, placed.probabilities)
         self.labels_ = self.assignments_["subtype"].to_numpy()
-        self.embedding_ = embedding[cohort.input_order]
+        self.embedding_ = placed.embedding[cohort.input_order].astype(np.float32)
         self.dropped_ = cohort.dropped.table()
-        self._set_omic_weights(weights)
+        self.batch_, self.adjust_ = (
+            None if known is None else known.loc[cohort.names.index].set_axis(self.assignments_.index)
+            for known in (annotated.batch, annotated.adjust)
+        )
 
-    def _set_omic_weights(self, weights: np.ndarray) -> None:
-        names = pd.Index([scaler.omic for scaler in self._scalers], name="omic")
-        self.omic_weights_ = pd.Series(weights, names, np.float64, "weight")
+    def _set_record(self, record: FitRecord) -> None:
+        self.record_, self.n_clusters_ = record, record.k
+        self.n_features_in_ = sum(omic.features for omic in record.omics)
+        self.preprocessing_ = preprocessing_table(record.omics)
 
     def _frame(self, cohort: Cohort, probabilities: np.ndarray) -> pd.DataFrame:
         ordered = probabilities[cohort.input_order].astype(np.float64)
@@ -106,29 +166,37 @@ class SubtypeEstimator(ClusterMixin, BaseEstimator, ABC):
         index = pd.Index(cohort.names.tolist(), name="sample")
         return pd.DataFrame({"subtype": subtypes, "confidence": ordered.max(axis=1), **columns}, index)
 
-    def assign(self, omics: Any, *, rescale: bool = False) -> pd.DataFrame:
+    def _place_new(self, omics: Omics, rescale: bool, adjust: Covariates | None) -> tuple[NewPatients, Placement]:
+        check_is_fitted(self)
+        tables, covariates = as_tables(omics), as_covariates(adjust)
+        with reporting(self.verbose):
+            new = align_to_training(tables, self._scalers, self.record_.omics, self._terms, covariates, rescale)
+            return new, self._place(new.values, new.present)
+
+    @documented(new_patients=NEW_PATIENTS)
+    def assign(self, omics: Omics, *, rescale: bool = False, adjust: Covariates | None = None) -> pd.DataFrame:
         """Subtype new patients, with the training preprocessing frozen.
 
         Parameters
         ----------
-        omics : dict of DataFrame, or MuData
-            Any of the model's omics, under the same names. Features are matched by name; at least 30% are needed.
-        rescale : bool
-            Standardise by the new cohort's own statistics, for data from another platform.
+        {new_patients}
 
         Returns
         -------
         DataFrame
-            As `assignments_`, and `outlier`, which marks patients unlike any in training.
+            The columns of `assignments_`, and `outlier`, which marks patients unlike any in training.
             ``attrs["overlap"]`` has the share of the model's features that each omic had.
+
+        Examples
+        --------
+        >>> import omicsub
+        >>> omics, _ = omicsub.simulate_cohort()
+        >>> list(omicsub.NEMO(3).fit(omics).assign({"omic1": omics["omic1"][:1]}))
+        ['subtype', 'confidence', 'prob_1', 'prob_2', 'prob_3', 'outlier']
         """
-        check_is_fitted(self)
-        unused = self.preprocessing_["omic"][self.preprocessing_["features_used"] == 0].tolist()
-        with reporting(self.verbose):
-            new = align_to_training(omics, self._scalers, rescale, unused)
-            probabilities, unfamiliar = self._assign(new)
-        frame = self._frame(new.cohort, probabilities)
-        frame["outlier"] = outlier = (new.extreme | unfamiliar)[new.cohort.input_order]
+        new, placed = self._place_new(omics, rescale, adjust)
+        frame = self._frame(new.cohort, placed.probabilities)
+        frame["outlier"] = outlier = (new.extreme | placed.outlier)[new.cohort.input_order]
         frame.attrs["overlap"] = new.overlap
         if outlier.any():
             hint = "; for a cohort from another platform, set `rescale`" if outlier.mean() > 0.5 and not rescale else ""
@@ -138,9 +206,69 @@ class SubtypeEstimator(ClusterMixin, BaseEstimator, ABC):
             )
         return frame
 
-    def predict(self, omics: Any, *, rescale: bool = False) -> np.ndarray:
-        """The subtypes (1 to k) that `assign` gives."""
-        return self.assign(omics, rescale=rescale)["subtype"].to_numpy()
+    @documented(new_patients=NEW_PATIENTS)
+    def predict(self, omics: Omics, *, rescale: bool = False, adjust: Covariates | None = None) -> np.ndarray:
+        """The subtypes, 1 to k, in the order of the rows of `assign`.
+
+        Parameters
+        ----------
+        {new_patients}
+
+        Returns
+        -------
+        ndarray
+
+        Examples
+        --------
+        >>> import omicsub
+        >>> omics, _ = omicsub.simulate_cohort()
+        >>> omicsub.NEMO(3).fit(omics).predict(omics).shape
+        (120,)
+        """
+        return self.assign(omics, rescale=rescale, adjust=adjust)["subtype"].to_numpy()
+
+    @documented(new_patients=NEW_PATIENTS)
+    def predict_proba(self, omics: Omics, *, rescale: bool = False, adjust: Covariates | None = None) -> np.ndarray:
+        """The probabilities of subtypes 1 to k, in the order of the rows of `assign`.
+
+        Parameters
+        ----------
+        {new_patients}
+
+        Returns
+        -------
+        ndarray
+
+        Examples
+        --------
+        >>> import omicsub
+        >>> omics, _ = omicsub.simulate_cohort()
+        >>> omicsub.NEMO(3).fit(omics).predict_proba(omics).shape
+        (120, 3)
+        """
+        return self.assign(omics, rescale=rescale, adjust=adjust).filter(like="prob_").to_numpy()
+
+    @documented(new_patients=NEW_PATIENTS)
+    def transform(self, omics: Omics, *, rescale: bool = False, adjust: Covariates | None = None) -> np.ndarray:
+        """The patients' coordinates in the space of `embedding_`, in the order of the rows of `assign`.
+
+        Parameters
+        ----------
+        {new_patients}
+
+        Returns
+        -------
+        ndarray
+
+        Examples
+        --------
+        >>> import omicsub
+        >>> omics, _ = omicsub.simulate_cohort()
+        >>> omicsub.FusedGraph(3).fit(omics).transform(omics).shape
+        (120, 2)
+        """
+        new, placed = self._place_new(omics, rescale, adjust)
+        return placed.embedding[new.cohort.input_order].astype(np.float32)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write the model to one file of arrays and JSON, without sample names, for `omicsub.load`.
@@ -148,33 +276,50 @@ class SubtypeEstimator(ClusterMixin, BaseEstimator, ABC):
         Parameters
         ----------
         path : str or Path
+            The file to write.
         overwrite : bool
             Whether to replace an existing file.
+
+        Examples
+        --------
+        >>> import omicsub, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     omicsub.NEMO(3).fit(omicsub.simulate_cohort()[0]).save(f"{folder}/model.omicsub")
         """
+        write_file(path, self.to_bytes(), overwrite)
+
+    def to_bytes(self) -> bytes:
+        """:meta private:"""
         check_is_fitted(self)
-        params = self.get_params()
         state = {
-            "method": self.method,
-            "params": params | {"kinds": dict(self.kinds) if isinstance(self.kinds, Mapping) else self.kinds},
+            "record": asdict(self.record_),
             "scalers": [scaler.state() for scaler in self._scalers],
+            "terms": [vars(term) for term in self._terms],
             "numbering": self._numbering,
-            "omic_weights": self.omic_weights_.to_numpy(),
             "tables": {name: getattr(self, name).to_dict("list") for name in self._saved_tables},
             "model": self._state(),
         }
-        storage.write(state, path, overwrite)
+        return storage.pack(state)
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        """Rebuild a model from what `save` stored."""
-        model = cls(**state["params"])
-        model._scalers = [Scaler(**scaler) for scaler in state["scalers"]]
-        for scaler in model._scalers:
-            scaler.places(scaler.index[:1])  # hashes the features' names now, and not for the first patient
-        model._numbering = state["numbering"]
-        model.n_clusters_ = len(model._numbering)
-        model._set_omic_weights(state["omic_weights"])
+        """:meta private:"""
+        model = cls(**state["record"]["params"])
+        model._set_record(FitRecord.from_dict(state["record"]))
+        model._scalers = [Scaler.from_state(scaler) for scaler in state["scalers"]]
+        model._terms, model._numbering = [Term(**term) for term in state["terms"]], state["numbering"]
         for name in cls._saved_tables:
             setattr(model, name, pd.DataFrame(state["tables"][name]))
         model._restore(state["model"])
+        model._try_out()
         return model
+
+    def _try_out(self) -> None:
+        """Place one made-up patient. That fails if the stored shapes disagree, and does the one-off work now."""
+        values = [np.ones((1, len(scaler.features)), np.float32) for scaler in self._scalers]
+        for scaler, row in zip(self._scalers, values, strict=True):
+            scaler.positions(scaler.index[:1])
+            scaler.apply(row, np.zeros((1, len(self._terms)), np.float32))
+        placed = self._place(values, np.ones((1, len(values)), bool))
+        if not np.array_equal(np.sort(self._numbering), np.arange(placed.probabilities.shape[1])):
+            raise ValueError("its subtypes are misnumbered")

@@ -4,28 +4,47 @@ from __future__ import annotations
 
 import secrets
 from abc import abstractmethod
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
 import pandas as pd
 
-from omicsub.cohort.alignment import Cohort
+from omicsub.aliases import Kinds
 from omicsub.errors import require_choice, require_whole
+from omicsub.integration.paper_projection import PAPER_PROJECTION, plain_projection
 from omicsub.integration.partitions import align_restarts, average, one_hot
-from omicsub.integration.projection import Projection, Views, training_views
-from omicsub.integration.projection_fitting import plain_projection, weighted_projection
+from omicsub.integration.prepare import PreparedCohort
+from omicsub.integration.projection import Views, training_views
 from omicsub.integration.select_k import choose
 from omicsub.integration.stability import SpectralInit
-from omicsub.models.base import SubtypeEstimator
+from omicsub.models.base import Placement
+from omicsub.models.integrated import ATTRIBUTES, INTEGRATION, N_CLUSTERS, IntegratedEstimator
 from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import choose_device, training_on
 from omicsub.parallel import blocks
-from omicsub.preprocessing.new_patients import NewPatients
+from omicsub.preprocessing.pipeline import Standardised
 from omicsub.preprocessing.recipes import DEFAULT, Recipe
 from omicsub.progress import track
+from omicsub.record.fields import Step
 
+SHARED_DOCS = {
+    "integration": INTEGRATION,
+    "n_clusters": N_CLUSTERS,
+    "preset": """
+        preset : {"default", "paper"}
+            "paper" uses the paper's preprocessing and sizes, without weights or the fused graph, and one network.""",
+    "training": """
+        n_restarts : int, optional
+            How many networks form the consensus; by default, the preset's number.
+        random_state : int or None
+            The seed. None draws a fresh one.
+        device : str
+            "auto" takes a CUDA GPU when there is one; or "cpu", "cuda", "cuda:1".""",
+    "attributes": f"""{ATTRIBUTES}
+    history_ : DataFrame
+        The losses at each training step.""",
+}
 PRESETS = ("default", "paper")
 PATIENTS_PER_PASS = 5000
 
@@ -39,10 +58,10 @@ class Trained(Protocol):
     def state(self) -> dict[str, Any]: ...
 
 
-class DeepEstimator(SubtypeEstimator):
+class DeepEstimator(IntegratedEstimator):
     """The base of `SMMSN` and `SubtypeWGME`."""
 
-    _saved_tables = (*SubtypeEstimator._saved_tables, "history_")
+    _saved_tables = (*IntegratedEstimator._saved_tables, "history_")
     _paper_recipe: ClassVar[Recipe]
 
     def __init__(
@@ -50,7 +69,7 @@ class DeepEstimator(SubtypeEstimator):
         n_clusters: int | None = None,
         *,
         preset: str = "default",
-        kinds: Mapping[str, str] | str | None = None,
+        kinds: Kinds | None = None,
         n_restarts: int | None = None,
         random_state: int | None = 0,
         device: str = "auto",
@@ -67,21 +86,11 @@ class DeepEstimator(SubtypeEstimator):
     @abstractmethod
     def _train(
         self, views: Views, init: SpectralInit, rng: TorchRandom, force_guide: bool
-    ) -> tuple[Trained, pd.DataFrame]:
+    ) -> tuple[Trained, pd.DataFrame, Step]:
         """Train every restart. `force_guide` holds them to `init`, as the usual training left a subtype empty."""
 
     @abstractmethod
     def _restore_trained(self, state: dict[str, Any]) -> Trained: ...
-
-    @property
-    def has_structure_(self) -> bool:
-        """False where the patients look like one population, whatever k was asked for."""
-        return bool(self.k_evidence_["has_structure"].iloc[0])
-
-    @property
-    def stability_(self) -> float:
-        """The mean adjusted Rand index of the starting partition under resampling of the patients."""
-        return float(self.k_evidence_.set_index("k").loc[self.n_clusters_, "stability"])
 
     def _restarts(self, usual: int) -> int:
         return usual if self.n_restarts is None else require_whole("The number of restarts", self.n_restarts, 1)
@@ -97,44 +106,51 @@ class DeepEstimator(SubtypeEstimator):
         choose_device(self.device)
         return DEFAULT if self.preset == "default" else self._paper_recipe
 
-    def _fit(self, cohort: Cohort, ks: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        omics = [omic.values for omic in cohort.omics]
+    def _fit(self, prepared: PreparedCohort, standardised: Standardised) -> tuple[Placement, list[Step]]:
+        selection = choose(prepared, self.n_clusters)
         if self.preset == "default":
-            self._projection, views = weighted_projection(omics, cohort.present())
-            weighted = views
+            integrated = prepared.integrated
+            self._projection, views, steps = integrated.projection, integrated.views, integrated.steps + selection.steps
         else:
-            # Whether there are subtypes, and how many, is judged in the same way under either preset.
-            weighted = replace(weighted_projection([x.copy() for x in omics], cohort.present())[1], features=[])
-            self._projection, views = plain_projection(omics, cohort.present())
-        training, selection = training_views(views), choose(training_views(weighted), ks)
-        self.k_evidence_, init = selection.evidence, selection.init
-        k, device = init.memberships.shape[1], choose_device(self.device)
+            cohort = standardised.cohort
+            self._projection, views = plain_projection([omic.values for omic in cohort.omics], cohort.present())
+            steps = [*(step for step in selection.steps if step.name == "choice_of_k"), PAPER_PROJECTION]
+        self.k_evidence_, init, training = selection.evidence, selection.init, training_views(views)
+        k, device, seed = init.memberships.shape[1], choose_device(self.device), self._seed()
         for force_guide in (False, True):
             with training_on(device):
-                self._trained, self.history_ = self._train(
-                    training, init, TorchRandom(self._seed(), device), force_guide
-                )
+                self._trained, self.history_, step = self._train(training, init, TorchRandom(seed, device), force_guide)
             memberships, latent = self._infer(views)
             self._orders = align_restarts(memberships)
-            probabilities = average(memberships, self._orders)
-            if len(set(probabilities.argmax(axis=1))) == k:
+            placed = self._consensus(memberships, latent)
+            if len(set(placed.probabilities.argmax(axis=1))) == k or self.preset == "paper":
                 break
             init = replace(init, memberships=one_hot(init.labels, k))
-        return probabilities, np.hstack(list(latent)) / len(latent) ** 0.5, views.weights
+        consensus = Step.of(
+            "consensus",
+            "Each patient took its most probable subtype, averaged over the networks (n = {restarts}; seed {seed}; "
+            "trained on {device}).",
+            restarts=len(latent),
+            seed=seed,
+            device=device.type.upper(),
+        )
+        return placed, [*steps, step, consensus]
+
+    def _consensus(self, memberships: np.ndarray, latent: np.ndarray) -> Placement:
+        return Placement(average(memberships, self._orders), np.hstack(list(latent)) / len(latent) ** 0.5)
 
     def _infer(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
         passes = track(blocks(len(views.present), 1, PATIENTS_PER_PASS), "Assigning patients")
         memberships, latent = zip(*(self._trained.infer(views.subset(rows)) for rows in passes), strict=True)
         return np.concatenate(memberships, axis=1), np.concatenate(latent, axis=1)
 
-    def _assign(self, new: NewPatients) -> tuple[np.ndarray, np.ndarray]:
-        views = self._projection.views(list(new.values), new.present)
-        return average(self._infer(views)[0], self._orders), self._projection.unfamiliar(views)
+    def _place_views(self, views: Views) -> Placement:
+        return self._consensus(*self._infer(views))
 
     def _state(self) -> dict[str, Any]:
-        return {"projection": vars(self._projection), "orders": self._orders, "trained": self._trained.state()}
+        return super()._state() | {"orders": self._orders, "trained": self._trained.state()}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._projection = Projection(**state["projection"])
+        super()._restore(state)
         self._orders = state["orders"]
         self._trained = self._restore_trained(state["trained"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from omicsub.errors import InputError, listing, require_choice
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 METHODS = {
     "smmsn": ("smmsn.estimator", "SMMSN"),
     "wgme": ("wgme.estimator", "SubtypeWGME"),
+    "graph": ("fused_graph", "FusedGraph"),
     "snf": ("baselines.snf", "SNF"),
     "nemo": ("baselines.nemo", "NEMO"),
 }
@@ -37,18 +39,41 @@ def build(method: str, **params: Any) -> SubtypeEstimator:
 
 
 def load(path: PathLike) -> SubtypeEstimator:
-    """Open a model that `save` wrote. No code in the file is run.
+    """Open a model that `save` wrote, in this release or an earlier one. No code in the file is run.
 
     Parameters
     ----------
     path : str or Path
+        The model file.
 
     Returns
     -------
     estimator
         Ready to `assign` new patients. The file holds no sample names, so it has no `assignments_`.
+
+    Examples
+    --------
+    >>> import omicsub, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     omicsub.NEMO(3).fit(omicsub.simulate_cohort()[0]).save(f"{folder}/model.omicsub")
+    ...     omicsub.load(f"{folder}/model.omicsub")
+    NEMO(n_clusters=3)
     """
+    if not (file := Path(path).expanduser()).is_file():
+        raise InputError(f"There is no model file at {str(path)!r}.")
+    return from_bytes(file.read_bytes(), repr(str(path)))
+
+
+def from_bytes(content: bytes, name: str = "The fit's model") -> SubtypeEstimator:
+    from safetensors import SafetensorError
+
     from omicsub.models import storage
 
-    state = storage.read(path)
-    return estimator_class(state["method"]).from_state(state)
+    try:
+        state = storage.unpack(content, name)
+        return estimator_class(state["record"]["method"]).from_state(state)
+    except InputError:
+        raise
+    except (SafetensorError, LookupError, ValueError, TypeError, AttributeError, RuntimeError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{name} is cut short, damaged or not an omicsub model ({cause}).") from error

@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
+from safetensors.numpy import load, save
 
 from omicsub import __version__
 from omicsub.errors import InputError
-from omicsub.files import PathLike, write_file
+from omicsub.models.migrations import from_version_1
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ARRAY = "$array"
 
 
-def write(state: dict[str, Any], path: PathLike, overwrite: bool) -> None:
+def _checksum(arrays: dict[str, np.ndarray]) -> str:
+    digest = hashlib.sha256()
+    for name, array in sorted(arrays.items()):
+        digest.update(f"{name} {array.dtype.name} {array.shape}".encode())
+        digest.update(array.ravel().view(np.uint8))
+    return digest.hexdigest()
+
+
+def pack(state: dict[str, Any]) -> bytes:
     arrays: dict[str, np.ndarray] = {}
 
     def set_aside(value: Any) -> Any:
@@ -31,26 +38,22 @@ def write(state: dict[str, Any], path: PathLike, overwrite: bool) -> None:
     # As bytes and not in the header, whose size safetensors limits: feature names can run to many megabytes.
     arrays["json"] = np.frombuffer(document.encode(), np.uint8)
     header = {"format": "omicsub", "version": str(FORMAT_VERSION), "written_by": __version__}
-    write_file(path, save(arrays, header), overwrite)
+    return bytes(save(arrays, header | {"sha256": _checksum(arrays)}))
 
 
-def read(path: PathLike) -> dict[str, Any]:
-    if not Path(path).expanduser().is_file():
-        raise InputError(f"There is no model file at {str(path)!r}.")
-    try:
-        with safe_open(Path(path).expanduser(), "np") as file:
-            header = file.metadata() or {}
-            if header.get("format") != "omicsub":
-                raise InputError(f"{str(path)!r} is not an omicsub model.")
-            if int(header["version"]) > FORMAT_VERSION:
-                raise InputError(
-                    f"{str(path)!r} has format version {header['version']}, but this omicsub reads up to version "
-                    f"{FORMAT_VERSION}: upgrade omicsub."
-                )
-            state: dict[str, Any] = json.loads(
-                file.get_tensor("json").tobytes(),
-                object_hook=lambda node: file.get_tensor(node[ARRAY]) if ARRAY in node else node,
-            )
-            return state
-    except (SafetensorError, KeyError, json.JSONDecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{str(path)!r} is cut short, damaged or not an omicsub model ({error}).") from error
+def unpack(content: bytes, name: str) -> dict[str, Any]:
+    """The state in the current format. `name` is what messages call the file."""
+    arrays = load(content)
+    header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")]).get("__metadata__") or {}
+    if header.get("format") != "omicsub":
+        raise InputError(f"{name} is not an omicsub model.")
+    if (version := int(header["version"])) > FORMAT_VERSION:
+        raise InputError(
+            f"{name} has format version {version}, and this release reads up to {FORMAT_VERSION}: upgrade omicsub."
+        )
+    if version > 1 and header["sha256"] != _checksum(arrays):
+        raise InputError(f"{name} is damaged: its content does not match its checksum. Copy it again, or refit.")
+    state: dict[str, Any] = json.loads(
+        arrays["json"].tobytes(), object_hook=lambda node: arrays[node[ARRAY]] if ARRAY in node else node
+    )
+    return from_version_1(state, header["written_by"]) if version == 1 else state

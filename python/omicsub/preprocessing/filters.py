@@ -12,24 +12,9 @@ from omicsub.cohort.dropped import DropLog
 from omicsub.cohort.omic import Omic
 from omicsub.errors import InputError, listing, warn
 from omicsub.parallel import blocks
-from omicsub.preprocessing.kinds import DISCRETE, detect_kind
 from omicsub.preprocessing.recipes import Recipe
 
 FEWEST_TO_TELL_FAILURE = 10  # features
-
-
-def screen(cohort: Cohort, recipe: Recipe, declared: dict[str, str]) -> None:
-    for omic in cohort.omics:
-        kind = declared.get(omic.name)
-        if sparse.issparse(omic.values) and not (recipe.by_kind and (kind or detect_kind(omic.values)) == "mutation"):
-            omic.make_dense()  # nothing but mutation calls has its zeros left once it is transformed
-        _check_usable(omic)
-        if not sparse.issparse(omic.values):
-            _drop_incomplete_features(omic, recipe, cohort.dropped)
-            _drop_failed_assays(omic, kind, cohort.dropped)
-    cohort.drop_patients_without_data("none of their assays has usable values")
-    if recipe.most_missing_per_patient < 1:
-        _drop_incomplete_patients(cohort, recipe.most_missing_per_patient)
 
 
 def varies(values: Any) -> np.ndarray:
@@ -38,40 +23,36 @@ def varies(values: Any) -> np.ndarray:
     return np.asarray(np.fmax.reduce(values) > np.fmin.reduce(values))
 
 
-def _check_usable(omic: Omic) -> None:
+def drop_failed_assays(omic: Omic, log: DropLog) -> None:
+    """One value throughout is a failed assay, except in mutation and copy-number calls."""
+    failed = ~varies(omic.values.T)
+    if failed.any() and not failed.all() and len(omic.features) >= FEWEST_TO_TELL_FAILURE:
+        log.samples(omic.name, omic.typed[failed], "the same value for every feature")
+        warn(f"In omic {omic.name!r}, {listing(omic.typed[failed])} has one value throughout, and is taken to lack it.")
+        omic.keep_patients(~failed)
+
+
+def usable_features(omic: Omic, varied: np.ndarray, recipe: Recipe, log: DropLog) -> np.ndarray:
+    """Those that are measured in enough patients, and `varied` before they were transformed."""
     if len(omic.features) < 2:
         raise InputError(f"Omic {omic.name!r} has only one feature ({omic.features[0]!r}); it needs at least 2.")
     if len(omic.patients) < 3:
         raise InputError(f"Omic {omic.name!r} has only {len(omic.patients)} patients; it needs at least 3.")
-    if not varies(omic.values).any():
+    if not varied.any():
         raise InputError(f"Omic {omic.name!r} is constant: no feature differs between patients.")
-
-
-def _drop_incomplete_features(omic: Omic, recipe: Recipe, dropped: DropLog) -> None:
+    if sparse.issparse(omic.values):
+        return np.ones_like(varied)  # constant ones go once the omic is centred
     missing = sum(np.isnan(omic.values[rows]).sum(axis=0) for rows in blocks(*omic.values.shape))
     incomplete = np.asarray(missing / len(omic.values) > recipe.most_missing_per_feature)
     share = f"{recipe.most_missing_per_feature:.0%}"
     if incomplete.all():
         raise InputError(f"Every feature of omic {omic.name!r} is missing in more than {share} of its patients.")
-    dropped.features(omic.name, omic.features[incomplete], f"missing in more than {share} of patients")
-    omic.keep_features(~incomplete)
+    log.features(omic.name, omic.features[incomplete], f"missing in more than {share} of patients")
+    log.features(omic.name, omic.features[~incomplete & ~varied], "constant")
+    return np.asarray(varied & ~incomplete)
 
 
-def _drop_failed_assays(omic: Omic, kind: str | None, dropped: DropLog) -> None:
-    """One value throughout is a sample without mutations or copy changes; in any other omic, a failed assay."""
-    failed = ~varies(omic.values.T)
-    if (
-        failed.any()
-        and len(omic.features) >= FEWEST_TO_TELL_FAILURE
-        and (kind or detect_kind(omic.values)) not in DISCRETE
-    ):
-        dropped.samples(omic.name, omic.typed[failed], "the same value for every feature")
-        warn(f"In omic {omic.name!r}, {listing(omic.typed[failed])} has one value throughout, and is taken to lack it.")
-        omic.keep_patients(~failed)
-        _check_usable(omic)
-
-
-def _drop_incomplete_patients(cohort: Cohort, most_missing: float) -> None:
+def drop_incomplete_patients(cohort: Cohort, most_missing: float) -> None:
     complete = cohort.patients
     for omic in cohort.omics:
         complete = complete.intersection(omic.patients[np.isnan(omic.values).mean(axis=1) <= most_missing])

@@ -1,60 +1,157 @@
-"""Telling an omic's kind from its values."""
+"""Telling an omic's kind, and how it is written, from the bulk of its values: no single cell decides."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, get_args
 
 import numpy as np
 from scipy import sparse
 
+from omicsub.aliases import Kind, Kinds
 from omicsub.cohort.containers import dense
+from omicsub.cohort.omic import Omic
 from omicsub.errors import InputError, listing, require_choice
+from omicsub.preprocessing.moments import column_moments
 
-KINDS = ("counts", "continuous", "beta", "mutation", "gistic", "as_is")
+KINDS = get_args(Kind)
 DISCRETE = ("mutation", "gistic")
-TRANSFORMS = {"counts": "log", "mutation": "any"}  # the other kinds have "none"
-LARGEST_LOGGED_VALUE = 100
+GISTIC_CALLS = (-2, -1.5, -1, 0, 1, 2)
+LARGEST_LOG = 40  # of intensities, in log2
+STRAY_SHARE = 0.002
+_SIGNATURE = re.compile(r"(SBS|DBS|ID|Signature)[._ ]?\d+[a-d]?|[ACGT][\[.(][CT][>.][ACGT][\].)][ACGT]")
 
 
-def _range(values: Any) -> tuple[float, float]:
-    if sparse.issparse(values):
-        return float(values.min()), float(values.max())
-    return float(np.nanmin(values)), float(np.nanmax(values))
+@dataclass(frozen=True)
+class Encoding:
+    kind: str
+    logged: bool = False  # counts given as log2(x + 1)
+    zero_is_missing: bool = False  # intensities with 0 for "not detected"
+    diploid: float = 0.0  # 2 for absolute copy number
 
 
-def detect_kind(values: Any) -> str:
-    low, high = _range(values)
-    probe = dense(values[:: max(1, values.shape[0] // 500), :: max(1, values.shape[1] // 2000)])
-    probe = probe[~np.isnan(probe)]
-    whole = low.is_integer() and high.is_integer() and bool((probe == np.round(probe)).all())
-    if whole and low >= 0 and (high <= 1 or (np.mean(probe == 0) > 0.5 and np.mean(probe > 5) < 0.05)):
+class _Bulk:
+    """An even sample of an omic's cells."""
+
+    def __init__(self, values: Any) -> None:
+        self.matrix = dense(values[:: 1 + values.shape[0] // 400, :: 1 + values.shape[1] // 2000])
+        self.totals = np.nansum(dense(values[:10]), axis=1)
+        self.cells = self.matrix[~np.isnan(self.matrix)]
+        if not self.cells.any():  # the sample missed every value of a very sparse omic
+            stored = values.data if sparse.issparse(values) else values[np.nan_to_num(values) != 0]
+            self.cells = np.concatenate([self.cells, stored[:1000], [0]])
+        self.positive = self.cells[self.cells > 0]
+        self.zeros = float(np.mean(self.cells == 0))
+        self.low, self.high = np.quantile(self.cells, [STRAY_SHARE, 1 - STRAY_SHARE], method="nearest")
+        self.mean, self.sd, _ = column_moments(self.matrix)
+
+    def nearly_all(self, holds: np.ndarray) -> bool:
+        return bool((~holds).sum() <= max(STRAY_SHARE * np.count_nonzero(self.cells), self.cells.size > 50))
+
+    @cached_property
+    def whole(self) -> bool:
+        return self.nearly_all(self.cells == np.round(self.cells))
+
+    @cached_property
+    def non_negative(self) -> bool:
+        """Batch correction leaves counts slightly below 0."""
+        return self.nearly_all(self.cells >= -0.02 * self.high)
+
+    @cached_property
+    def multiplicative(self) -> bool:
+        """Whether abundant features vary in proportion to their mean, as unlogged counts do in any unit."""
+        varied = (self.mean > 0) & (self.sd > 0)
+        mean, sd = np.log(self.mean[varied]), np.log(self.sd[varied])
+        if len(mean) < 10 or self.high < 4 * np.median(self.positive):
+            return False
+        abundant = mean >= np.quantile(mean, 0.75)
+        return bool(np.ptp(mean[abundant]) > 0.5 and np.polyfit(mean[abundant], sd[abundant], 1)[0] > 0.5)
+
+    @cached_property
+    def sporadic(self) -> bool:
+        """Whether hardly a feature is in nearly every sample, as the abundant ones among sparse counts are."""
+        return bool(np.mean((self.matrix > 0).mean(axis=0) > 0.9) < 0.03)
+
+    @cached_property
+    def shares_of_a_total(self) -> bool:
+        return bool(np.allclose(self.totals, 1, atol=0.01))
+
+
+def _detect_kind(bulk: _Bulk, features: Sequence[object]) -> str:
+    cells = bulk.cells
+    if bulk.nearly_all((cells == 0) | (cells == 1)):
         return "mutation"
-    if whole and low >= -2 and high <= 2:
-        return "gistic"
-    if low >= 0 and (whole or high > LARGEST_LOGGED_VALUE):
+    if not bulk.non_negative:
+        return "gistic" if bulk.nearly_all(np.isin(cells, GISTIC_CALLS)) else "continuous"
+    if bulk.whole:
+        signatures = all(_SIGNATURE.fullmatch(str(name)) for name in features[:20])
+        if not signatures and _are_hits_per_gene(bulk):
+            return "mutation"
+        if not signatures and (bulk.high <= 2 or _are_copies(bulk)):
+            return "gistic"
+    elif bulk.zeros > 0.6 and _are_allele_fractions(bulk):
+        return "mutation"
+    if bulk.multiplicative or bulk.high > 100 or bulk.shares_of_a_total:
         return "counts"
-    return "beta" if low >= 0 and high <= 1 else "continuous"
+    if bulk.high <= 1 or (bulk.high > 80 and bulk.low < 20):
+        return "beta"
+    return "counts" if bulk.whole or _are_logged_counts(bulk) else "continuous"
 
 
-def declared_kinds(kinds: Mapping[str, str] | str | None, omics: Sequence[str]) -> dict[str, str]:
+def _are_hits_per_gene(bulk: _Bulk) -> bool:
+    return bool((bulk.zeros > 0.5 and np.mean(bulk.positive == 1) >= 0.8) or (bulk.zeros > 0.9 and bulk.sporadic))
+
+
+def _are_copies(bulk: _Bulk) -> bool:
+    return bool(np.mean(bulk.cells == 2) >= 0.25 and bulk.zeros < 0.1 and np.quantile(bulk.cells, 0.95) <= 10)
+
+
+def _are_allele_fractions(bulk: _Bulk) -> bool:
+    """Unlike sparse counts, they don't span orders of magnitude."""
+    low, high = np.quantile(bulk.positive, [0.1, 0.99])
+    return bool(high <= 100 and high < 50 * low and bulk.sporadic)
+
+
+def _are_logged_counts(bulk: _Bulk) -> bool:
+    """Genes differ in abundance by orders of magnitude, and by more than patients do."""
+    return bool(bulk.high <= LARGEST_LOG and bulk.mean.std() > max(0.5, 0.75 * np.median(bulk.sd)))
+
+
+def _zero_is_missing(bulk: _Bulk, logged: bool) -> bool:
+    """Intensities leave a gap above 0. Counts in a small unit do too, but their lowest values are tied."""
+    if not bulk.zeros or not len(bulk.positive) or np.quantile(bulk.positive, 0.01) < (7 if logged else 100):
+        return False
+    lowest = (np.sort(row[row > 0])[: max(5, len(row) // 20)] for row in bulk.matrix[:20])
+    return bool(np.mean([len(np.unique(row)) >= 0.7 * len(row) for row in lowest]) > 0.5)
+
+
+def detect_encoding(omic: Omic, kind: str | None = None) -> Encoding:
+    """`kind` is the user's or the file format's, if either gave one."""
+    bulk = _Bulk(omic.values)
+    if kind in ("counts", "mutation", "beta") and not bulk.non_negative:
+        raise InputError(
+            f"Omic {omic.name!r} is taken as {kind}, which can't be negative, but holds {bulk.cells.min():g}: set "
+            "`kinds` to another kind."
+        )
+    kind = kind or _detect_kind(bulk, omic.features[:20])
+    if kind == "counts":
+        logged = 1 < bulk.high <= LARGEST_LOG and not bulk.whole and not bulk.multiplicative
+        return Encoding(kind, bool(logged), _zero_is_missing(bulk, bool(logged)))
+    return Encoding(kind, diploid=2.0 if kind == "gistic" and bulk.non_negative and bulk.high > 2 else 0.0)
+
+
+def is_non_negative(values: Any) -> bool:
+    return _Bulk(values).non_negative
+
+
+def declared_kinds(kinds: Kinds | None, omics: Sequence[str]) -> dict[str, str]:
     """Check the user's `kinds`: one for all omics, or some by name."""
-    declared = dict.fromkeys(omics, kinds) if isinstance(kinds, str) else dict(kinds or {})
+    declared: dict[str, str] = dict.fromkeys(omics, kinds) if isinstance(kinds, str) else dict(kinds or {})
     if unknown := [name for name in declared if name not in omics]:
         raise InputError(f"kinds names {listing(unknown)}, but the omics are {listing(omics)}.")
     for name, kind in declared.items():
         require_choice(f"The kind of {name!r}", kind, KINDS)
     return declared
-
-
-def check_kind(name: str, kind: str, values: Any, hint: str = "") -> None:
-    """Refuse values that the kind's transform would turn into nonsense."""
-    if kind in ("counts", "mutation", "beta") and (low := _range(values)[0]) < 0:
-        raise InputError(f"Omic {name!r} is taken as {kind}, which can't be negative, but holds {low:g}{hint}.")
-
-
-def kind_of(name: str, values: Any, declared: dict[str, str]) -> str:
-    if name not in declared:
-        return detect_kind(values)
-    check_kind(name, declared[name], values)
-    return declared[name]

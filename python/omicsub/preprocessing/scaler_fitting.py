@@ -1,4 +1,4 @@
-"""Standardising one omic by a recipe, and keeping what was done as a `Scaler`."""
+"""Standardising one transformed omic by a recipe, and keeping what was done as a `Scaler`."""
 
 from __future__ import annotations
 
@@ -9,91 +9,77 @@ from omicsub.cohort.dropped import DropLog
 from omicsub.cohort.omic import Omic
 from omicsub.cohort.sparse import CentredSparse
 from omicsub.parallel import blocks, in_parallel
-from omicsub.preprocessing.filters import varies
-from omicsub.preprocessing.kinds import DISCRETE, TRANSFORMS
+from omicsub.preprocessing.centring import Centring, centre
+from omicsub.preprocessing.detection import fit_detection
+from omicsub.preprocessing.kinds import DISCRETE
+from omicsub.preprocessing.moments import column_moments
 from omicsub.preprocessing.recipes import Recipe
 from omicsub.preprocessing.scaler import Scaler
-from omicsub.preprocessing.transforms import column_moments, depth_reference, transform
+from omicsub.preprocessing.transforms import Transform
 
 CLIP = 3.0
 
 
-def fit_scaler(omic: Omic, kind: str, recipe: Recipe, batches: np.ndarray, dropped: DropLog) -> Scaler | None:
-    step = "none" if kind == "mutation" and not recipe.by_kind else TRANSFORMS.get(kind, "none")
-    reference = np.empty(0, np.float32)
+def fit_scaler(
+    omic: Omic, kind: str, transform: Transform, recipe: Recipe, batches: np.ndarray, design: np.ndarray, log: DropLog
+) -> Scaler | None:
+    """In place. None where no feature is left."""
+    detection = None
     if sparse.issparse(omic.values):
-        omic.values = CentredSparse.centred(omic.values.minimum(1), batches)
-        centres, spread = omic.values.centres, np.sqrt(omic.values.sums_of_squares(0) / len(omic.values))
+        omic.values = CentredSparse.centred(omic.values, batches)
+        centring = Centring(omic.values.centres, np.empty((0, len(omic.features)), np.float32))
+        sd = np.sqrt(omic.values.sums_of_squares(0) / len(omic.values))
     else:
-        differs = varies(omic.values)
-        dropped.features(omic.name, omic.features[~differs], "constant")
-        omic.keep_features(differs)
-        reference = depth_reference(omic.values) if kind == "counts" and recipe.by_kind else reference
-        transform(omic.values, step, reference, recipe.zero_fill)
-        centres = _centre(omic.values, batches, kind)
-        _, spread, count = column_moments(omic.values)
+        if kind == "counts" and recipe.by_kind and (detection := fit_detection(omic.values, transform, batches)):
+            detection.remove(omic.values, transform)
+        centring = centre(omic.values, batches, design)
+        _, sd, count = column_moments(omic.values)
         if recipe.impute_first:
-            spread *= np.sqrt(count / len(omic.values))
+            sd *= np.sqrt(count / len(omic.values))
 
-    keep = _informative(omic, spread, centres, recipe, dropped)
+    keep = _informative(omic, sd, centring.centres, recipe, log)
     omic.keep_features(keep)
     if not keep.any():
         return None
-    spread = np.ones_like(spread[keep]) if kind == "as_is" else spread[keep]
-    tempered = recipe.by_kind and kind != "as_is"
-    clipped = tempered and kind not in DISCRETE
+    sd = np.ones_like(sd[keep]) if kind == "as_is" else sd[keep]
+    by_sqrt_sd = recipe.by_kind and kind != "as_is"
+    clipped = by_sqrt_sd and kind not in DISCRETE
+    # Half-way between z-scores, which inflate flat features, and raw values, which a few features dominate.
+    sqrt_sd = np.sqrt(np.minimum(sd / np.quantile(sd, 1 if kind in DISCRETE else 0.95), 1))
     scaler = Scaler(
         omic=omic.name,
         kind=kind,
         features=omic.features.tolist(),
-        transform=step,
-        zero_fill=recipe.zero_fill,
-        depth_reference=reference[keep] if len(reference) else reference,
-        centres=centres[:, keep],
-        spread=spread,
+        named_features=omic.named_features,
+        transform=transform.of_features(keep),
+        detection=detection and detection.of_features(keep),
+        centring=centring.of_features(keep),
+        sd=sd,
         clip=CLIP if clipped else 0.0,
-        shift=_clipped_means(omic.values, spread) if clipped else np.zeros_like(spread),
-        # Half-way between z-scores, which inflate flat features, and raw values, which a few features rule.
-        gain=np.sqrt(np.minimum(spread / np.quantile(spread, 1 if kind in DISCRETE else 0.95), 1))
-        if tempered
-        else np.ones_like(spread),
+        clipped_mean=_clipped_means(omic.values, sd) if clipped else np.zeros_like(sd),
+        scale=sqrt_sd if by_sqrt_sd else np.ones_like(sd),
         usual_deviation=0.0,
     )
-    deviation = scaler.standardise(omic.values, spread)
+    deviation = scaler.standardise(omic.values, sd)
     scaler.usual_deviation = float(np.quantile(deviation, 0.99, method="higher"))
     return scaler
 
 
-def _clipped_means(centred: np.ndarray, spread: np.ndarray) -> np.ndarray:
+def _clipped_means(centred: np.ndarray, sd: np.ndarray) -> np.ndarray:
     def means(columns: slice) -> np.ndarray:
-        return column_moments(np.clip(centred[:, columns] / spread[columns], -CLIP, CLIP))[0]
+        return column_moments(np.clip(centred[:, columns] / sd[columns], -CLIP, CLIP))[0]
 
     return np.concatenate(in_parallel(means, blocks(*centred.shape[::-1])))
 
 
-def _centre(values: np.ndarray, batches: np.ndarray, kind: str) -> np.ndarray:
-    """Subtract each batch's mean in place. Where a batch has next to no values, the cohort's mean stands in."""
-    overall = column_moments(values)[0] * (kind != "as_is")
-    names = np.unique(batches)
-    if len(names) == 1:
-        values -= overall
-        return overall[None]
-    centres = []
-    for name in names:
-        mean, _, count = column_moments(values[batches == name])
-        centres.append(np.where(count > 1, mean, overall))
-        values[batches == name] -= centres[-1]
-    return np.stack(centres)
-
-
-def _informative(omic: Omic, spread: np.ndarray, centres: np.ndarray, recipe: Recipe, dropped: DropLog) -> np.ndarray:
-    flat = spread <= 1e-6 * np.abs(centres).max(axis=0)
-    dropped.features(omic.name, omic.features[flat], "constant")
-    faint = ~flat & (spread < recipe.least_variance**0.5)
-    dropped.features(omic.name, omic.features[faint], f"variance below {recipe.least_variance}")
+def _informative(omic: Omic, sd: np.ndarray, centres: np.ndarray, recipe: Recipe, log: DropLog) -> np.ndarray:
+    flat = sd <= 1e-6 * np.abs(centres).max(axis=0)
+    log.features(omic.name, omic.features[flat], "constant")
+    faint = ~flat & (sd < recipe.least_variance**0.5)
+    log.features(omic.name, omic.features[faint], f"variance below {recipe.least_variance}")
     keep = ~flat & ~faint
     if recipe.most_features:
-        surplus = keep & (np.argsort(np.argsort(-spread, kind="stable")) >= recipe.most_features)
-        dropped.features(omic.name, omic.features[surplus], f"not among the {recipe.most_features} most variable")
+        surplus = keep & (np.argsort(np.argsort(-sd, kind="stable")) >= recipe.most_features)
+        log.features(omic.name, omic.features[surplus], f"not among the {recipe.most_features} most variable")
         keep &= ~surplus
     return np.asarray(keep)

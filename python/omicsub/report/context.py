@@ -2,99 +2,100 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import pandas as pd
 
-from omicsub.clinical.columns import require_columns
-from omicsub.cohort.containers import Table
+from omicsub.aliases import GeneSets, Kinds, Omics, PerPatient, Regions, Subtypes
 from omicsub.errors import InputError, require_whole
+from omicsub.evidence.comparison import Criteria
 from omicsub.evidence.features.markers import omic_markers
-from omicsub.evidence.features.measurements import Measured, measure
+from omicsub.evidence.features.measurements import Measured, measure, prepare_like_fit
 from omicsub.evidence.subjects import Subjects
+from omicsub.integration.prepare import PreparedCohort
 from omicsub.io.formats.gmt import as_gene_sets
-from omicsub.io.inputs import as_tables
-from omicsub.models.record import Record
 from omicsub.palette import Colours, subtype_colours
+from omicsub.preprocessing.regions import as_regions
+from omicsub.record.fit import Fit
 from omicsub.report.clinical_results import ClinicalInputs, ClinicalResults
-from omicsub.report.geometry import latent_space, ordered
+from omicsub.report.geometry import ordered
+from omicsub.report.skipping import SectionSkipped
 
 MARKERS_KEPT = 1000
 
 
-@dataclass
-class ReportContext:
-    """Asking for what the inputs can't support raises an InputError, whose message the report gives as the reason."""
+@dataclass(frozen=True)
+class ReportOptions:
+    """Read and checked before any work, so that a mistyped column or path is an error and not a missing section."""
 
-    record: Record
-    given_omics: dict[str, Table] | None
-    clinical: ClinicalResults
-    known: Any
-    gene_sets: Any
-    regions: Any
+    clinical: ClinicalInputs
+    criteria: Criteria
+    gene_sets: dict[str, list[str]] | None
+    regions: dict[str, str] | None
     seed: int
-    methods: list[str] = field(default_factory=list)  # a sentence for each analysis that was run
 
     @classmethod
     def of(
         cls,
-        subtypes: Any,
-        omics: Any,
         clinical: ClinicalInputs,
-        *,
-        known: Any = None,
-        gene_sets: Any = None,
-        regions: Any = None,
+        known: Subtypes | None = None,
+        gene_sets: GeneSets | None = None,
+        regions: Regions | None = None,
         seed: int = 0,
-    ) -> ReportContext:
-        """A mistyped column or path is an error here, and not a section that goes missing."""
-        record, seed = Record.of(subtypes), require_whole("The seed", seed, 0)
-        results = ClinicalResults(clinical, Subjects.of(record.assignments), seed)
-        require_columns(clinical.table, [known] if isinstance(known, str) else [])
-        tables = None if omics is None else as_tables(omics)
+    ) -> ReportOptions:
+        criteria = Criteria.of(clinical.table, clinical.survival, known)
         sets = None if gene_sets is None else as_gene_sets(gene_sets)
-        return cls(record, tables, results, known, sets, regions, seed)
+        return cls(clinical, criteria, sets, as_regions(regions), require_whole("The seed", seed, 0))
+
+
+class ReportContext:
+    """Asking for what the inputs can't support raises SectionSkipped."""
+
+    def __init__(self, fit: Fit, prepared: PreparedCohort | None, options: ReportOptions) -> None:
+        self.fit, self.given_omics, self.options, self.seed = fit, prepared, options, options.seed
+        self.subjects = Subjects.of(fit.assignments_)
+        self.clinical = ClinicalResults(options.clinical, self.subjects.copy(), options.seed)
+        self.methods: list[str] = []  # a sentence for each analysis that was run
+
+    @classmethod
+    def of(
+        cls, fit: Fit, omics: Omics | None, kinds: Kinds | None, batch: PerPatient | None, options: ReportOptions
+    ) -> ReportContext:
+        if omics is None:
+            needing = {"kinds": kinds, "batch": batch, "gene_sets": options.gene_sets, "regions": options.regions}
+            if given := [name for name, value in needing.items() if value is not None]:
+                raise InputError(f"`{given[0]}` was given, but no omics.")
+            return cls(fit, None, options)
+        return cls(
+            fit, prepare_like_fit(fit, Subjects.of(fit.assignments_), omics, kinds, batch, reusable=True), options
+        )
 
     @property
-    def omics(self) -> dict[str, Table]:
+    def prepared(self) -> PreparedCohort:
         if self.given_omics is None:
-            raise InputError("No omics were given.")
+            raise SectionSkipped("No omics were given.")
         return self.given_omics
 
-    @property
-    def labels(self) -> pd.Series:
-        return self.record.assignments["subtype"]
-
-    @property
-    def kinds(self) -> dict[str, str]:
-        """As in the fit, where the user may have overridden them."""
-        steps = self.record.tables.get("preprocessing", pd.DataFrame(columns=["omic", "kind"]))
-        return {omic: kind for omic, kind in zip(steps["omic"], steps["kind"], strict=True) if omic in self.omics}
-
     def table(self, name: str) -> pd.DataFrame:
-        if name not in self.record.tables:
-            raise InputError("These labels do not come from one of omicsub's fits that records this.")
-        return self.record.tables[name]
+        if name not in self.fit.tables:
+            raise SectionSkipped("These labels do not come from one of omicsub's fits that records this.")
+        return self.fit.tables[name]
 
     @cached_property
     def subtypes(self) -> pd.Series:
         """By patient key, in the order in which heatmaps show the patients."""
-        return ordered(self.record)["subtype"]
+        return ordered(self.fit)["subtype"]
 
     @cached_property
     def colours(self) -> Colours:
         return subtype_colours(self.subtypes)
 
     @cached_property
-    def space(self) -> pd.DataFrame:
-        return latent_space(self.record, self.given_omics)
-
-    @cached_property
     def _measured(self) -> tuple[Subjects, list[Measured]]:
-        subjects = Subjects.of(self.labels)
-        return subjects, measure(subjects, self.omics, self.kinds)
+        subjects = self.subjects.copy()
+        return subjects, measure(self.prepared, subjects)
 
     @property
     def measured(self) -> dict[str, Measured]:
@@ -113,6 +114,6 @@ class ReportContext:
         ]
         return pd.concat(tables, ignore_index=True).dropna(subset="p_value").sort_values("p_value", kind="stable")
 
-    def values(self, omic: str, features: Any) -> pd.DataFrame:
+    def values(self, omic: str, features: Iterable[str]) -> pd.DataFrame:
         """Patients in the order of `subtypes`, missing where they lack the omic."""
         return self.measured[omic].frame(features).reindex(self.subtypes.index)

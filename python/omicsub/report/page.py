@@ -9,14 +9,19 @@ from typing import Any
 import jinja2
 import matplotlib
 
-from omicsub.errors import InputError, OmicsubWarning, collecting
+from omicsub.aliases import Clinical, GeneSets, Kinds, Omics, PerPatient, Regions, Subtypes
+from omicsub.docstrings import documented
+from omicsub.errors import OmicsubWarning, collecting
+from omicsub.evidence.comparison import KNOWN
+from omicsub.evidence.survival.treatment import TREATED
 from omicsub.files import PathLike, refuse_existing, write_file
 from omicsub.io.write import write_csv
 from omicsub.progress import reporting, track
+from omicsub.record.fit import Fit
 from omicsub.report import prose
 from omicsub.report.blocks import Block, render
 from omicsub.report.clinical_results import ClinicalInputs
-from omicsub.report.context import ReportContext
+from omicsub.report.context import ReportContext, ReportOptions
 from omicsub.report.sections import clinical, comparison, features, fit
 from omicsub.report.skipping import SectionSkipped
 from omicsub.results_folder import ResultsFolder
@@ -41,18 +46,21 @@ SECTIONS: dict[str, Callable[[ReportContext], Iterator[Block]]] = {
 }
 
 
+@documented(known=KNOWN, treated=TREATED)
 def subtype_report(
-    subtypes: Any,
-    omics: Any = None,
-    clinical: Any = None,
+    subtypes: Subtypes,
+    omics: Omics | None = None,
+    clinical: Clinical | None = None,
     path: PathLike = "report.html",
     *,
     covariates: Sequence[str] | str | None = None,
-    known: Any = None,
+    known: Subtypes | None = None,
     treatment: str | None = None,
     treated: Hashable = None,
-    gene_sets: Any = None,
-    regions: Any = None,
+    gene_sets: GeneSets | None = None,
+    regions: Regions | None = None,
+    kinds: Kinds | None = None,
+    batch: PerPatient | None = None,
     endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
@@ -64,22 +72,40 @@ def subtype_report(
 
     Parameters
     ----------
-    subtypes, clinical, endpoint, time, event, seed
-        As for `survival_test`.
-    omics : dict of DataFrame, or MuData, optional
+    {subtypes}
+    omics : dict of DataFrame, MuData or path, optional
+        One table or file per omic, patients in rows.
+    clinical : DataFrame or path, optional
+        A table with one row per patient.
     path : str or Path
         For report.html, the tables (CSV) and figures (PDF and PNG) go into report_files/.
     covariates : sequence of str, optional
-        As for `hazard_ratios`; by default age and stage, where there are such columns.
-    known, treatment, treated, gene_sets, regions, time_unit
-        As for `compare_subtypes`, `treatment_response`, `pathway_enrichment`, `omics_importance` and
-        `survival_summary`.
+        The columns that hazard ratios are adjusted for; by default age and stage, where there are such columns.
+    {known}
+    treatment : str, optional
+        The column of `clinical` that tells who was treated.
+    {treated}
+    gene_sets : dict or path, optional
+        Named lists of genes, or a GMT file, for the section on pathways.
+    {regions}
+    {kinds_and_batch_of_fit}
+    {survival_columns}
+    {time_unit}
+    {seed}
     overwrite : bool
-        Whether to replace an earlier report.
+        Whether to replace the page, and the files that omicsub wrote for it.
 
     Returns
     -------
     Path
+
+    Examples
+    --------
+    >>> import omicsub, tempfile
+    >>> _, clinical = omicsub.simulate_cohort(40)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     omicsub.subtype_report(clinical["subtype"], None, clinical, f"{folder}/report.html").name
+    'report.html'
     """
     page = Path(path).expanduser()
     refuse_existing([page], overwrite)
@@ -93,8 +119,9 @@ def subtype_report(
         treatment=treatment,
         treated=treated,
     )
-    context = ReportContext.of(subtypes, omics, outcomes, known=known, gene_sets=gene_sets, regions=regions, seed=seed)
-    inputs = [given for given in (subtypes, clinical, gene_sets) if isinstance(given, str | Path)]
+    options = ReportOptions.of(outcomes, known, gene_sets, regions, seed)
+    context = ReportContext.of(Fit.of(subtypes), omics, kinds, batch, options)
+    inputs = [given for given in (subtypes, clinical, gene_sets, regions) if isinstance(given, str | Path)]
     with ResultsFolder(page.with_name(f"{page.stem}_files"), overwrite, inputs).writing("report") as scratch:
         html = render_report(context, scratch)
     write_file(page, html.encode(), overwrite)
@@ -104,7 +131,7 @@ def subtype_report(
 def render_report(context: ReportContext, assets: Path) -> str:
     """Write the tables and figures into `assets`, and return the page."""
     (assets / "figures").mkdir(parents=True, exist_ok=True)
-    write_csv(context.record.assignments.rename_axis(index="sample"), assets / "subtypes.csv")
+    write_csv(context.fit.assignments_.rename_axis(index="sample"), assets / "subtypes.csv")
     with reporting(), matplotlib.rc_context({"text.usetex": False, "pdf.fonttype": 42}):
         sections = [_section(title, context, assets) for title in track(list(SECTIONS), "Writing the report")]
     with collecting():
@@ -119,7 +146,7 @@ def render_report(context: ReportContext, assets: Path) -> str:
         citations=prose.citations(methods),
         versions=prose.versions(),
         seed=context.seed,
-        call=context.record.call,
+        call=context.fit.call,
     )
 
 
@@ -129,9 +156,7 @@ def _section(title: str, context: ReportContext, assets: Path) -> dict[str, Any]
         try:
             for block in SECTIONS[title](context):
                 blocks.append(render(block, assets))
-        except (SectionSkipped, InputError) as reason:
-            if isinstance(reason, InputError) and SECTIONS[title].__module__ == clinical.__name__:
-                raise
+        except SectionSkipped as reason:
             omitted = str(reason)
     notes = dict.fromkeys(str(warning.message) for warning in caught if issubclass(warning.category, OmicsubWarning))
     return {"title": title, "blocks": blocks, "omitted": omitted, "notes": list(notes)}

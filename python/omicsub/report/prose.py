@@ -7,11 +7,11 @@ from contextlib import suppress
 from importlib.metadata import version
 
 from omicsub import __version__
-from omicsub.errors import InputError
 from omicsub.evidence.adjustment import significant
+from omicsub.record.methods_text import in_words, methods_text
 from omicsub.report.context import ReportContext
+from omicsub.report.skipping import SectionSkipped
 
-NAMES = {"smmsn": "SMMSN", "wgme": "Subtype-WGME", "snf": "SNF", "nemo": "NEMO"}
 CITATIONS = {
     "SMMSN": "SMMSN: Frontiers in Genetics (2024), doi:10.3389/fgene.2024.1466825.",
     "Subtype-WGME": "Subtype-WGME: Cell Reports Methods (2024).",
@@ -24,13 +24,9 @@ SURE = 0.7
 FEATURES_NAMED = 4
 
 
-def _and(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
 def answer(context: ReportContext) -> list[str]:
-    fit, sizes = context.record.overview().iloc[0], context.record.sizes()
-    counts = _and([f"{n:,}" for n in sizes["n"]])
+    fit, sizes = context.fit.overview().iloc[0], context.fit.sizes()
+    counts = in_words([f"{n:,}" for n in sizes["n"]])
     lines = [f"The {len(context.subtypes):,} patients are divided into {len(sizes)} subtypes, of {counts} patients."]
     if not fit.get("has_structure", True):
         lines.insert(
@@ -38,7 +34,7 @@ def answer(context: ReportContext) -> list[str]:
         )
     if "stability" in fit:
         grade = "stable" if fit["stability"] >= 0.8 else "moderately stable" if fit["stability"] >= 0.6 else "unstable"
-        sure = (context.record.assignments["confidence"] >= SURE).mean()
+        sure = (context.fit.assignments_["confidence"] >= SURE).mean()
         lines.append(
             f"The grouping is {grade}: it agrees at {fit['stability']:.2f} (1 is perfect) with groupings of resampled "
             f"patients, and {sure:.0%} of the patients are placed with a confidence of at least {SURE}."
@@ -47,7 +43,7 @@ def answer(context: ReportContext) -> list[str]:
         lines.append("The stability of these labels was not measured.")
     lines.append(context.clinical.survival_sentence())
     if associated := context.clinical.associated():
-        lines.append(f"The subtypes also differ in {_and(associated)}.")
+        lines.append(f"The subtypes also differ in {in_words(associated)}.")
     return lines
 
 
@@ -56,7 +52,7 @@ def portraits(context: ReportContext) -> list[dict[str, object]]:
     rows = []
     for subtype, size in context.subtypes.value_counts(sort=False).reindex(list(context.colours)).items():
         words = "not examined"
-        with suppress(InputError):
+        with suppress(SectionSkipped):
             own = significant(context.markers[context.markers["subtype"] == subtype])
             named = own.groupby("omic").head(2).head(FEATURES_NAMED).to_dict("records")
             words = "; ".join(_trait(marker) for marker in named) or "no feature stands out"
@@ -72,29 +68,12 @@ def _trait(marker: dict[str, object]) -> str:
 
 
 def methods(context: ReportContext) -> str:
-    record = context.record
-    if record.method is None:
-        return " ".join([f"The given subtypes were examined with omicsub {__version__}.", *context.methods])
-    steps = [
-        f"{row['omic']} ({row['features_used']:,} features in {row['patients']:,} patients; {row['steps']})"
-        for row in record.tables["preprocessing"].to_dict("records")
-    ]
-    settings = (
-        f" ({record.params['preset']} preset, seed {record.params['random_state']})"
-        if "preset" in record.params
-        else ""
-    )
-    number = "chosen from the omics" if record.params["n_clusters"] is None else "set beforehand"
-    opening = (
-        f"{len(context.subtypes):,} patients were clustered with {NAMES[record.method]}{settings} in omicsub "
-        f"{__version__}, from {_and(steps)}. The number of subtypes, {len(context.colours)}, was {number}. No clinical "
-        "outcome or label was used in clustering."
-    )
-    return " ".join([opening, *context.methods])
+    given = f"The given subtypes were examined with omicsub {__version__}."
+    return " ".join([methods_text(context.fit) if context.fit.record else given, *context.methods])
 
 
-def citations(methods_text: str) -> list[str]:
-    return [citation for word, citation in CITATIONS.items() if word in methods_text]
+def citations(text: str) -> list[str]:
+    return [citation for word, citation in CITATIONS.items() if word in text]
 
 
 def versions() -> str:

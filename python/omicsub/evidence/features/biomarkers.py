@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
+from omicsub.aliases import Classifier, Clinical, Kinds, Omics, PerPatient, Subtypes
 from omicsub.clinical.survival import Survival, find_survival
+from omicsub.docstrings import documented
 from omicsub.errors import InputError, require_whole
 from omicsub.evidence.adjustment import FDR, benjamini_hochberg
 from omicsub.evidence.features.forest import importances
-from omicsub.evidence.features.measurements import Measured, measure, side_by_side
+from omicsub.evidence.features.measurements import Measured, measure_subtypes, side_by_side
 from omicsub.evidence.subjects import Subjects
 from omicsub.evidence.survival.hazards import two_groups
 from omicsub.io.inputs import as_clinical
@@ -46,16 +45,18 @@ def _validate(omic: Measured, feature: str, survival: Survival, seed: int) -> tu
     return result, high
 
 
+@documented()
 def find_biomarkers(
-    subtypes: Any,
-    omics: Any,
-    clinical: Any,
+    subtypes: Subtypes,
+    omics: Omics,
+    clinical: Clinical,
     *,
     top: int = TOP,
     repeats: int = REPEATS,
     fdr: float = FDR,
-    classifier: Any = None,
-    kinds: Mapping[str, str] | str | None = None,
+    classifier: Classifier | None = None,
+    kinds: Kinds | None = None,
+    batch: PerPatient | None = None,
     endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
@@ -68,18 +69,19 @@ def find_biomarkers(
 
     Parameters
     ----------
-    subtypes, clinical, endpoint, time, event, seed
-        As for `survival_test`.
-    omics, kinds
-        As for `SMMSN` and its `fit`.
+    {subtypes}
+    {omics}
+    {clinical}
     top : int
         How many candidates are tested.
     repeats : int
         Over how many splits `frequency` is counted. The tests come from the first.
     fdr : float
         The false discovery rate at which a candidate is a `biomarker`.
-    classifier : estimator, optional
-        Any scikit-learn-style classifier with `feature_importances_`, in the forest's place.
+    {classifier}
+    {kinds_and_batch_of_fit}
+    {survival_columns}
+    {seed}
 
     Returns
     -------
@@ -88,14 +90,21 @@ def find_biomarkers(
         `threshold` from which a value is high, `n_high`, `n_low`, the `hazard_ratio` of high against low with its 95%
         interval, the permutation `p_value`, `p_adjusted`, `biomarker`, and the `endpoint`, `time_column` and
         `event_column` that were used. ``attrs["high"]`` tells for each row which validation patients were high.
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> omics, clinical = omicsub.simulate_cohort(60, (50, 20), effect=(3, 0))
+    >>> len(omicsub.find_biomarkers(clinical["subtype"], omics, clinical, top=3, repeats=1))
+    3
     """
     top, repeats = require_whole("top", top, 1), require_whole("repeats", repeats, 1)
     seed = require_whole("The seed", seed, 0)
     if not 0 < fdr < 1:
         raise InputError(f"fdr must lie between 0 and 1, not {fdr!r}.")
-    subjects, survival = Subjects.of(subtypes), find_survival(as_clinical(clinical), endpoint, time, event)
+    survival = find_survival(as_clinical(clinical), endpoint, time, event)
     with reporting():
-        measured = measure(subjects, omics, kinds)
+        subjects, measured = measure_subtypes(subtypes, omics, kinds, batch)
         return biomarkers_among(measured, subjects, subjects.follow(survival), seed, top, repeats, fdr, classifier)
 
 
@@ -107,7 +116,7 @@ def biomarkers_among(
     top: int = TOP,
     repeats: int = REPEATS,
     fdr: float = FDR,
-    classifier: Any = None,
+    classifier: Classifier | None = None,
 ) -> pd.DataFrame:
     rng, codes = np.random.default_rng(seed), subjects.codes
     everyone = pd.Index(sorted(set().union(*(omic.patients for omic in measured))))

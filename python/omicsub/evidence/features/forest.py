@@ -8,12 +8,13 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 
+from omicsub.aliases import Classifier
 from omicsub.errors import InputError
 
 
-def importances(matrix: np.ndarray, codes: np.ndarray, classifier: Any, seed: int) -> np.ndarray:
+def importances(matrix: np.ndarray, codes: np.ndarray, classifier: Classifier | None, seed: int) -> np.ndarray:
     """Gini importances of the paper's forest, or those of a copy of the user's classifier. They sum to 1."""
-    model = RandomForestClassifier(100, max_depth=10, n_jobs=-1) if classifier is None else clone(classifier)
+    model: Any = RandomForestClassifier(100, max_depth=10, n_jobs=-1) if classifier is None else clone(classifier)
     params = model.get_params()
     if "random_state" in params and params["random_state"] is None:
         model.set_params(random_state=seed % 2**31)

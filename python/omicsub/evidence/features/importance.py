@@ -2,59 +2,73 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
+from omicsub.aliases import Classifier, Kinds, Omics, PerPatient, Regions, Subtypes
+from omicsub.docstrings import documented
 from omicsub.errors import InputError, require_choice, require_whole
 from omicsub.evidence.features.forest import importances
-from omicsub.evidence.features.measurements import Measured, measure, side_by_side
+from omicsub.evidence.features.measurements import Measured, measure_subtypes, side_by_side
 from omicsub.evidence.subjects import Subjects
-from omicsub.preprocessing.regions import regions_of
+from omicsub.preprocessing.regions import as_regions, regions_of
 
 
+@documented()
 def omics_importance(
-    subtypes: Any,
-    omics: Any,
+    subtypes: Subtypes,
+    omics: Omics,
     *,
     by: str = "omic",
-    regions: Mapping[str, str] | pd.Series | None = None,
-    classifier: Any = None,
-    kinds: Mapping[str, str] | str | None = None,
+    regions: Regions | None = None,
+    classifier: Classifier | None = None,
+    kinds: Kinds | None = None,
+    batch: PerPatient | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
     """Add up the importances of a forest that tells the subtypes apart.
 
     Parameters
     ----------
-    subtypes, omics, classifier, kinds, seed
-        As for `find_biomarkers`.
+    {subtypes}
+    {omics}
     by : {"omic", "region"}
-    regions : dict or Series, optional
-        Each feature's region, by name. By default it is read from PCAWG's element names.
+        What to add the importances up by.
+    {regions}
+    {classifier}
+    {kinds_and_batch_of_fit}
+    {seed}
 
     Returns
     -------
     DataFrame
         `omic`, its number of `features`, and its `importance`, which sums to 1. By region, also the `region` and
         its `share` of the omic's importance.
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> omics, clinical = omicsub.simulate_cohort(60, (50, 20), effect=(3, 0))
+    >>> omicsub.omics_importance(clinical["subtype"], omics)["omic"].tolist()
+    ['omic1', 'omic2']
     """
     require_choice("by", by, ("omic", "region"))
-    subjects = Subjects.of(subtypes)
-    seed, measured = require_whole("The seed", seed, 0), measure(subjects, omics, kinds)
+    if regions is not None and by != "region":
+        raise InputError('`regions` has no effect unless `by` is "region".')
+    seed, (subjects, measured) = require_whole("The seed", seed, 0), measure_subtypes(subtypes, omics, kinds, batch)
     # The regions come first, as a mistake there is quick to find and the forest is slow.
-    known = known_regions(measured, regions) if by == "region" else None
+    known = known_regions(measured, as_regions(regions)) if by == "region" else None
     return subjects.report(add_up(feature_importances(subjects, measured, classifier, seed), known))
 
 
-def feature_importances(subjects: Subjects, measured: list[Measured], classifier: Any, seed: int) -> pd.DataFrame:
+def feature_importances(
+    subjects: Subjects, measured: list[Measured], classifier: Classifier | None, seed: int
+) -> pd.DataFrame:
     matrix, names = side_by_side(measured, subjects.labels.index)
     return names.assign(importance=importances(matrix, subjects.codes, classifier, seed))
 
 
-def known_regions(measured: list[Measured], regions: Mapping[str, str] | pd.Series | None) -> pd.Series:
+def known_regions(measured: list[Measured], regions: dict[str, str] | None) -> pd.Series:
     found = pd.Series(np.concatenate([regions_of(omic.features, regions) for omic in measured]))
     if found.isna().all():
         raise InputError("No feature has a known region: name them as PCAWG's elements are, or give `regions`.")

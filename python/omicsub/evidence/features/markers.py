@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import sparse, special, stats
 
+from omicsub.aliases import Kinds, Omics, PerPatient, Subtypes
+from omicsub.docstrings import documented
 from omicsub.evidence.adjustment import benjamini_hochberg
-from omicsub.evidence.features.measurements import Measured, measure
+from omicsub.evidence.features.measurements import Measured, measure_subtypes
 from omicsub.evidence.subjects import Subjects
 from omicsub.parallel import blocks, in_parallel
 
@@ -99,15 +98,19 @@ def omic_markers(omic: Measured, subjects: Subjects) -> pd.DataFrame:
     return table.assign(p_adjusted=benjamini_hochberg(table["p_value"]))
 
 
-def subtype_markers(subtypes: Any, omics: Any, *, kinds: Mapping[str, str] | str | None = None) -> pd.DataFrame:
+@documented()
+def subtype_markers(
+    subtypes: Subtypes, omics: Omics, *, kinds: Kinds | None = None, batch: PerPatient | None = None
+) -> pd.DataFrame:
     """Compare each subtype with the rest, feature by feature.
 
     Where the subtypes were found in these same omics, the p-values describe the clusters and can't confirm them.
 
     Parameters
     ----------
-    subtypes, omics, kinds
-        As for `find_biomarkers`.
+    {subtypes}
+    {omics}
+    {kinds_and_batch_of_fit}
 
     Returns
     -------
@@ -115,7 +118,14 @@ def subtype_markers(subtypes: Any, omics: Any, *, kinds: Mapping[str, str] | str
         One row per omic, subtype and feature, strongest first: the `test` (Fisher's for mutations, else
         Wilcoxon's), `n`, `mean`, `mean_rest`, their difference `effect_size` (a log2 fold change for counts), `auc`,
         `p_value`, and `p_adjusted`, the false discovery rate within the omic.
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> omics, clinical = omicsub.simulate_cohort(60, (50, 20), effect=(3, 0))
+    >>> len(omicsub.subtype_markers(clinical["subtype"], omics))
+    210
     """
-    subjects = Subjects.of(subtypes)
-    tables = [omic_markers(omic, subjects) for omic in measure(subjects, omics, kinds)]
+    subjects, measured = measure_subtypes(subtypes, omics, kinds, batch)
+    tables = [omic_markers(omic, subjects) for omic in measured]
     return subjects.report(pd.concat(tables, ignore_index=True))

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from omicsub.aliases import Kinds, Omics, PerPatient, Subtypes
 from omicsub.cohort.alignment import align
-from omicsub.cohort.containers import dense
-from omicsub.cohort.omic import Omic
+from omicsub.cohort.containers import Table, dense
+from omicsub.cohort.sample_ids import match_ids
+from omicsub.errors import InputError
 from omicsub.evidence.subjects import Subjects
+from omicsub.integration.prepare import PreparedCohort, prepare
 from omicsub.io.inputs import as_tables
 from omicsub.limits import check_memory
 from omicsub.parallel import blocks, in_parallel
-from omicsub.preprocessing.kinds import TRANSFORMS, declared_kinds, kind_of
-from omicsub.preprocessing.transforms import column_moments, depth_reference, transform
+from omicsub.preprocessing.centring import centre
+from omicsub.preprocessing.kinds import DISCRETE, declared_kinds
+from omicsub.preprocessing.moments import column_moments
+from omicsub.preprocessing.pipeline import subset
+from omicsub.record.fit import Fit
 
 
 @dataclass
@@ -38,26 +43,51 @@ class Measured:
         return pd.DataFrame(self.columns(self.features.get_indexer(names)), self.patients, names)
 
 
-def measure(subjects: Subjects, omics: Any, kinds: Mapping[str, str] | str | None) -> list[Measured]:
-    cohort = align(as_tables(omics), linked=False)
+def _spelt_as_labels(name: str, table: Table, subjects: Subjects) -> Table:
+    if table.samples is None and not subjects.named:
+        return table
+    labelled = subjects.labels.index if subjects.named else pd.RangeIndex(subjects.given)
+    keys = match_ids(table.sample_names, labelled, f"omic {name!r}", "the subtypes")
+    return replace(table, samples=keys, aliquots=table.own_names)
+
+
+def prepare_like_fit(
+    fit: Fit, subjects: Subjects, omics: Omics, kinds: Kinds | None, batch: PerPatient | None, reusable: bool = False
+) -> PreparedCohort:
+    """The labelled patients' omics, with the fit's kinds, batches and covariates unless others are given."""
+    tables = {name: _spelt_as_labels(name, table, subjects) for name, table in as_tables(omics).items()}
+    cohort = align(tables, linked=False)
     subjects.meet(cohort.patients, "the omics")
-    declared = declared_kinds(kinds, [omic.name for omic in cohort.omics])
-    measured = []
-    for omic in cohort.omics:
-        kind = kind_of(omic.name, omic.values, declared)
-        omic.keep_patients(omic.patients.isin(subjects.labels.index))
-        if len(omic.patients):
-            measured.append(Measured(omic.name, kind, _transformed(omic, kind), omic.patients, omic.features))
+    cohort = subset(cohort, subjects.labels.index)
+    declared = (fit.record.kinds if fit.record else {}) | declared_kinds(kinds, list(tables))
+    batch = fit.batch if batch is None else batch
+    if batch is None and fit.record and fit.record.had_batches:
+        raise InputError("This fit removed batch effects, but its release did not store the batches: give `batch`.")
+    own_kinds = {omic.name: declared[omic.name] for omic in cohort.omics if omic.name in declared}
+    return prepare(cohort, own_kinds, batch, fit.adjust, reusable=reusable)  # type: ignore[arg-type]
+
+
+def measure(prepared: PreparedCohort, subjects: Subjects) -> list[Measured]:
+    """Calls stay calls; other omics have the batches' and covariates' effects taken out."""
+    annotated, cohort, measured = prepared.annotated, prepared.transformed.cohort, []
+    subjects.keep(cohort.patients, "no usable omic")
+    for omic in subset(cohort, subjects.labels.index).omics:
+        kind, values = annotated.encodings[omic.name].kind, omic.values
+        if kind not in DISCRETE and (annotated.batch is not None or annotated.terms):
+            mean = column_moments(values := values.copy())[0]
+            centre(values, annotated.batches(omic), annotated.design(omic))
+            values += mean
+        values = values.tocsc() if sparse.issparse(values) else values
+        measured.append(Measured(omic.name, kind, values, omic.patients, omic.features))
     return measured
 
 
-def _transformed(omic: Omic, kind: str) -> np.ndarray | sparse.csc_array:
-    if kind == "mutation" and sparse.issparse(omic.values):
-        return omic.values.minimum(1).tocsc()
-    omic.make_dense()
-    reference = depth_reference(omic.values) if kind == "counts" else np.empty(0)
-    transform(omic.values, TRANSFORMS.get(kind, "none"), reference, zero_fill=False)
-    return omic.values
+def measure_subtypes(
+    subtypes: Subtypes, omics: Omics, kinds: Kinds | None, batch: PerPatient | None
+) -> tuple[Subjects, list[Measured]]:
+    fit = Fit.of(subtypes)
+    subjects = Subjects.of(fit.assignments_)
+    return subjects, measure(prepare_like_fit(fit, subjects, omics, kinds, batch), subjects)
 
 
 def side_by_side(measured: list[Measured], patients: pd.Index) -> tuple[np.ndarray, pd.DataFrame]:

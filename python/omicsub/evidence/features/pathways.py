@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import sparse, stats
 
+from omicsub.aliases import GeneSets, Kinds, Omics, PerPatient, Subtypes
+from omicsub.docstrings import documented
 from omicsub.errors import InputError, listing, require_choice, require_whole
 from omicsub.evidence.adjustment import benjamini_hochberg, significant
 from omicsub.evidence.features.markers import omic_markers
-from omicsub.evidence.features.measurements import Measured, measure
+from omicsub.evidence.features.measurements import Measured, measure_subtypes
 from omicsub.evidence.subjects import Subjects
-from omicsub.files import PathLike
 from omicsub.io.formats.gmt import as_gene_sets
 from omicsub.preprocessing.kinds import DISCRETE
+
+TOP = 200
+MIN_SIZE = 5
 
 
 def _gene(name: object) -> str:
@@ -30,22 +31,24 @@ def _genes(omic: Measured) -> set[str]:
     return set(map(_gene, omic.features if complete else omic.features[~np.isnan(omic.values).all(axis=0)]))
 
 
+@documented()
 def pathway_enrichment(
-    subtypes: Any,
-    omics: Any,
-    gene_sets: Mapping[str, Iterable[str]] | PathLike,
+    subtypes: Subtypes,
+    omics: Omics,
+    gene_sets: GeneSets,
     *,
     omic: str | None = None,
-    top: int = 200,
-    min_size: int = 5,
-    kinds: Mapping[str, str] | str | None = None,
+    top: int = TOP,
+    min_size: int = MIN_SIZE,
+    kinds: Kinds | None = None,
+    batch: PerPatient | None = None,
 ) -> pd.DataFrame:
     """Test gene sets against each subtype's raised and lowered markers, with the measured genes as background.
 
     Parameters
     ----------
-    subtypes, omics, kinds
-        As for `find_biomarkers`.
+    {subtypes}
+    {omics}
     gene_sets : dict or path
         Named lists of genes, or a GMT file.
     omic : str, optional
@@ -54,18 +57,37 @@ def pathway_enrichment(
         The most markers (false discovery rate up to 0.05) to take in each direction.
     min_size : int
         The fewest measured genes that a set needs.
+    {kinds_and_batch_of_fit}
 
     Returns
     -------
     DataFrame
         `omic`, `subtype`, `direction`, `pathway`, its measured `size`, the number of `markers`, their `overlap`,
         `fold_enrichment`, the hypergeometric `p_value`, `p_adjusted`, and the overlapping `genes`.
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> omics, clinical = omicsub.simulate_cohort(60, (50, 20), effect=(3, 0))
+    >>> sets = {"first": omics["omic1"].columns[:25]}
+    >>> set(omicsub.pathway_enrichment(clinical["subtype"], omics, sets)["pathway"])
+    {'first'}
     """
     top, min_size = require_whole("top", top, 1), require_whole("min_size", min_size, 1)
-    sets = {name: set(map(_gene, genes)) for name, genes in as_gene_sets(gene_sets).items()}
+    sets, (subjects, measured) = as_gene_sets(gene_sets), measure_subtypes(subtypes, omics, kinds, batch)
+    return enrichment_table(subjects, {own.name: own for own in measured}, sets, omic, top, min_size)
+
+
+def enrichment_table(
+    subjects: Subjects,
+    measured: dict[str, Measured],
+    gene_sets: dict[str, list[str]],
+    omic: str | None = None,
+    top: int = TOP,
+    min_size: int = MIN_SIZE,
+) -> pd.DataFrame:
+    sets = {name: set(map(_gene, genes)) for name, genes in gene_sets.items()}
     annotated = set().union(*sets.values())
-    subjects = Subjects.of(subtypes)
-    measured = {candidate.name: candidate for candidate in measure(subjects, omics, kinds)}
     if omic is None:
         overlaps = {name: len(_genes(candidate) & annotated) for name, candidate in measured.items()}
         ample = [name for name in measured if 2 * overlaps[name] >= max(overlaps.values())]

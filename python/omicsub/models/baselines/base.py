@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from omicsub.aliases import Kinds
 from omicsub.cohort.alignment import Cohort
 from omicsub.cohort.sparse import sums_of_squares
 from omicsub.errors import InputError, require_whole
+from omicsub.integration.candidate_ks import candidate_ks, check_distinct
 from omicsub.integration.graph import SAME_PATIENT, nearest
 from omicsub.integration.pca import unit_rows
+from omicsub.integration.prepare import PreparedCohort
 from omicsub.limits import check_memory
-from omicsub.models.base import SubtypeEstimator
+from omicsub.models.base import Placement, SubtypeEstimator
 from omicsub.models.baselines.affinity import discretise, eigenpairs
 from omicsub.preprocessing.kinds import DISCRETE
-from omicsub.preprocessing.new_patients import NewPatients
+from omicsub.preprocessing.pipeline import Standardised
 from omicsub.preprocessing.recipes import BASELINE, Recipe
+from omicsub.record.fields import Step
 
 VOTERS = 10
+SPECTRAL_CLUSTERING = Step.of(
+    "spectral_clustering", "The graph was partitioned by normalised spectral clustering, discretised after Yu and Shi."
+)
 
 
 class BaselineEstimator(SubtypeEstimator):
@@ -32,7 +38,7 @@ class BaselineEstimator(SubtypeEstimator):
         n_clusters: int | None = None,
         *,
         n_neighbors: int | None = None,
-        kinds: Mapping[str, str] | str | None = None,
+        kinds: Kinds | None = None,
         random_state: int | None = 0,
         verbose: bool = True,
     ) -> None:
@@ -43,7 +49,7 @@ class BaselineEstimator(SubtypeEstimator):
         self.verbose = verbose
 
     @abstractmethod
-    def _graph(self, cohort: Cohort) -> np.ndarray: ...
+    def _graph(self, cohort: Cohort) -> tuple[np.ndarray, Step]: ...
 
     @abstractmethod
     def _score_ks(self, eigenvalues: np.ndarray, ks: np.ndarray) -> np.ndarray:
@@ -59,34 +65,40 @@ class BaselineEstimator(SubtypeEstimator):
             raise InputError(f"{count} neighbours are too many for an omic of {patients} patients.")
         return count
 
-    def _fit(self, cohort: Cohort, ks: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        omics = len(cohort.omics)
+    def _fit(self, prepared: PreparedCohort, standardised: Standardised) -> tuple[Placement, list[Step]]:
+        cohort, omics = standardised.cohort, len(standardised.cohort.omics)
+        ks = check_distinct(candidate_ks(self.n_clusters, len(cohort.names)), cohort)
         check_memory(
             f"{type(self).__name__} on {len(cohort.names):,} patients", 8 * (omics + 5) * len(cohort.names) ** 2
         )
-        graph = self._graph(cohort)
+        graph, fusion = self._graph(cohort)
         eigenvalues, vectors = eigenpairs(graph, max(ks) + 1)
         scores = self._score_ks(eigenvalues, np.array(ks))
         k = ks[int(scores.argmax())]
         self.k_evidence_ = pd.DataFrame({"k": ks, "score": scores, "chosen": np.equal(ks, k)})
         self.affinity_ = graph[np.ix_(cohort.input_order, cohort.input_order)]
-        probabilities = discretise(vectors[:, :k])
+        probabilities, embedding = discretise(vectors[:, :k]), unit_rows(vectors[:, :k])
         self._profiles = [omic.values for omic in cohort.omics]
         self._votes = [probabilities[rows] for rows in cohort.present().T]
-        return probabilities, unit_rows(vectors[:, :k]), np.full(omics, 1 / omics)
+        self._embeddings = [embedding[rows] for rows in cohort.present().T]
+        steps = [fusion, SPECTRAL_CLUSTERING]
+        if self.n_clusters is None:
+            rule = "The number of subtypes, {k}, was chosen from {least} to {most} by the method's own eigengap."
+            steps.append(Step.of("choice_of_k", rule, k=k, least=ks[0], most=ks[-1]))
+        return Placement(probabilities, embedding), steps
 
-    def _assign(self, new: NewPatients) -> tuple[np.ndarray, np.ndarray]:
+    def _place(self, values: list[Any], present: np.ndarray) -> Placement:
         """Neither original assigns new patients. Here the nearest training patients vote, by inverse distance.
 
         A training patient is recognised by its twin. But strangers often share a profile of calls, such as no mutation
         at all, so there twins decide only for a patient who has them in every omic.
         """
-        votes, twins_votes = np.zeros((2, len(new.present), self.n_clusters_))
+        votes, twins_votes = np.zeros((2, len(present), 2 * self.n_clusters_))
         recognised, twins_throughout = np.zeros(len(votes), bool), np.ones(len(votes), bool)
-        omics = zip(new.values, new.present.T, self._scalers, self._profiles, self._votes, strict=True)
-        for values, rows, scaler, profiles, known in omics:
-            assert isinstance(values, np.ndarray)  # this recipe leaves nothing sparse
-            found, distances = nearest(values, profiles, VOTERS)
+        ballots = map(np.hstack, zip(self._votes, self._embeddings, strict=True))
+        omics = zip(values, present.T, self._scalers, self._profiles, ballots, strict=True)
+        for own, rows, scaler, profiles, known in omics:
+            found, distances = nearest(own, profiles, VOTERS)
             relative = distances / sums_of_squares(profiles, 1).mean()
             twins = relative < SAME_PATIENT
             next_nearest = relative.min(axis=1, where=~twins, initial=1, keepdims=True)
@@ -96,10 +108,10 @@ class BaselineEstimator(SubtypeEstimator):
             recognised[rows] |= twins.any(axis=1) & (scaler.kind not in DISCRETE)
             twins_throughout[rows] &= twins.any(axis=1)
         votes = np.where((recognised | twins_throughout)[:, None], twins_votes, votes)
-        return votes / votes.sum(axis=1, keepdims=True), np.zeros(len(votes), bool)
+        return Placement(*np.hsplit(votes / votes[:, : self.n_clusters_].sum(axis=1, keepdims=True), 2))
 
     def _state(self) -> dict[str, Any]:
-        return {"profiles": self._profiles, "votes": self._votes}
+        return {"profiles": self._profiles, "votes": self._votes, "embeddings": self._embeddings}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._profiles, self._votes = state["profiles"], state["votes"]
+        self._profiles, self._votes, self._embeddings = state["profiles"], state["votes"], state["embeddings"]

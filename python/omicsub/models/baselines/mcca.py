@@ -8,13 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import linalg
 
-from omicsub.cohort.alignment import align
 from omicsub.integration.candidate_ks import candidate_ks, check_distinct
 from omicsub.integration.partitions import by_size
 from omicsub.integration.pca import pad_rows, pca
+from omicsub.integration.prepare import prepare
 from omicsub.integration.spectral import kmeans_labels
-from omicsub.io.inputs import as_tables
-from omicsub.preprocessing.pipeline import preprocess
 from omicsub.preprocessing.recipes import BASELINE
 
 LARGEST_RANK = 200
@@ -36,9 +34,8 @@ def canonical_variates(scores: list[np.ndarray], count: int) -> list[np.ndarray]
 
 
 def mcca_subtypes(omics: Any, k: int) -> pd.Series:
-    cohort = align(as_tables(omics))
+    cohort = prepare(omics).standardised(BASELINE).cohort
     ks = candidate_ks(k, len(cohort.names))
-    preprocess(cohort, BASELINE)
     [k], present = check_distinct(ks, cohort), cohort.present()
     axes = [pca(omic.values, LARGEST_RANK) for omic in cohort.omics]
     scores = [

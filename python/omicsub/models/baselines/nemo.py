@@ -7,6 +7,7 @@ import numpy as np
 from omicsub.cohort.alignment import Cohort
 from omicsub.models.baselines.affinity import affinity, strongest
 from omicsub.models.baselines.base import BaselineEstimator
+from omicsub.record.fields import Step
 
 PATIENTS_PER_NEIGHBOUR = 6
 
@@ -39,10 +40,12 @@ class NEMO(BaselineEstimator):
 
     method = "nemo"
 
-    def _graph(self, cohort: Cohort) -> np.ndarray:
+    def _graph(self, cohort: Cohort) -> tuple[np.ndarray, Step]:
         sizes = [len(omic.values) for omic in cohort.omics]
         neighbours = [self._neighbours(round(size / PATIENTS_PER_NEIGHBOUR), size) for size in sizes]
-        return nemo_graph([omic.values for omic in cohort.omics], cohort.present(), neighbours)
+        text = "The omics' relative-similarity graphs were averaged by NEMO (neighbours by omic: {neighbours})."
+        step = Step.of("nemo", text, neighbours=", ".join(map(str, neighbours)))
+        return nemo_graph([omic.values for omic in cohort.omics], cohort.present(), neighbours), step
 
     def _score_ks(self, eigenvalues: np.ndarray, ks: np.ndarray) -> np.ndarray:
         return np.asarray((eigenvalues[ks - 1] - eigenvalues[ks]) * ks)

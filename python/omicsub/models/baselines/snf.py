@@ -7,9 +7,10 @@ from scipy import sparse
 
 from omicsub.cohort.alignment import Cohort
 from omicsub.errors import InputError, listing
-from omicsub.models.baselines.affinity import affinity, strongest
+from omicsub.models.baselines.affinity import KERNEL_WIDTH, affinity, strongest
 from omicsub.models.baselines.base import BaselineEstimator
 from omicsub.progress import track
+from omicsub.record.fields import Step
 
 NEIGHBOURS = 20
 ROUNDS = 20
@@ -65,13 +66,16 @@ class SNF(BaselineEstimator):
 
     method = "snf"
 
-    def _graph(self, cohort: Cohort) -> np.ndarray:
+    def _graph(self, cohort: Cohort) -> tuple[np.ndarray, Step]:
         if len(partial := cohort.names[cohort.patients[~cohort.present().all(axis=1)]]):
             raise InputError(
                 f"SNF needs every omic for every patient, but {len(partial)} ({listing(partial, 3)}) lack one: "
                 "leave them out, or use NEMO, SMMSN or Subtype-WGME."
             )
-        return snf_graph([omic.values for omic in cohort.omics], self._neighbours(NEIGHBOURS, len(cohort.names)))
+        neighbours = self._neighbours(NEIGHBOURS, len(cohort.names))
+        text = "The omics' graphs were fused by SNF ({neighbours} neighbours, sigma {sigma}, {rounds} iterations)."
+        step = Step.of("snf", text, neighbours=neighbours, sigma=KERNEL_WIDTH, rounds=ROUNDS)
+        return snf_graph([omic.values for omic in cohort.omics], neighbours), step
 
     def _score_ks(self, eigenvalues: np.ndarray, ks: np.ndarray) -> np.ndarray:
         # SNFtool takes the gaps of the graph without its diagonal, which is half of every row.

@@ -7,62 +7,40 @@ from typing import Any
 
 import pandas as pd
 
+from omicsub.docstrings import documented
 from omicsub.integration.projection import Views
 from omicsub.integration.stability import SpectralInit
-from omicsub.models.deep import DeepEstimator, Trained
+from omicsub.models.deep import SHARED_DOCS, DeepEstimator, Trained
 from omicsub.models.nn.random import TorchRandom
 from omicsub.models.smmsn.graph import Anchors
 from omicsub.models.smmsn.settings import PRESETS
 from omicsub.models.smmsn.trained import TrainedSMMSN
 from omicsub.models.smmsn.training import build, train
 from omicsub.preprocessing.recipes import SMMSN_PAPER
+from omicsub.record.fields import Step
 
 
+@documented(**SHARED_DOCS)
 class SMMSN(DeepEstimator):
     """Subtypes by the self-supervised multi-fusion strategy network (doi:10.3389/fgene.2024.1466825).
 
-    Each omic has an autoencoder and a graph network; their fused outputs supervise each other.
+    {integration}
+
+    The networks start from that clustering: an autoencoder and a graph network for each omic, whose fused outputs
+    supervise each other. By default, the subtypes owe most of their quality to the steps before the networks.
+    `FusedGraph` is that clustering alone, and `methods_text` names every step of a fit.
 
     Parameters
     ----------
-    n_clusters : int, optional
-        The number of subtypes. Left out, it is chosen from 2 to 8 as by `select_k`.
-    preset : {"default", "paper"}
-        "paper" uses the paper's preprocessing and sizes, and trains one network.
-    kinds : dict or str, optional
-        Overrides the detected kind of some or all omics: "counts", "continuous", "beta", "mutation", "gistic",
-        or "as_is" for values that need no preprocessing.
-    n_restarts : int, optional
-        How many networks form the consensus; by default, the preset's number.
-    random_state : int or None
-        The seed. None draws a fresh one.
-    device : str
-        "auto" takes a CUDA GPU when there is one; or "cpu", "cuda", "cuda:1".
-    verbose : bool
-        Whether work that lasts more than a few seconds reports its progress.
+    {n_clusters}
+    {preset}
+    {kinds}
+    {training}
+    {verbose}
 
     Attributes
     ----------
-    assignments_ : DataFrame
-        By sample: `subtype` (1 to k, largest first), `confidence`, and `prob_1` to `prob_k`.
-    labels_ : ndarray
-        The `subtype` column.
-    embedding_ : ndarray
-        Each patient's latent coordinates, with the restarts side by side.
-    n_clusters_ : int
-    has_structure_ : bool
-        False where the patients look like one population.
-    stability_ : float
-        Agreement (ARI) of the starting partition under resampling.
-    omic_weights_ : Series
-    k_evidence_ : DataFrame
-        The table of `select_k`, for the numbers that were considered.
-    preprocessing_ : DataFrame
-        What was done to each omic.
-    dropped_ : DataFrame
-        Every sample and feature that was left out, and why.
-    history_ : DataFrame
-        The losses at each training step.
+    {attributes}
 
     Examples
     --------
@@ -77,7 +55,7 @@ class SMMSN(DeepEstimator):
 
     def _train(
         self, views: Views, init: SpectralInit, rng: TorchRandom, force_guide: bool
-    ) -> tuple[Trained, pd.DataFrame]:
+    ) -> tuple[Trained, pd.DataFrame, Step]:
         settings = PRESETS[self.preset].force_guide() if force_guide else PRESETS[self.preset]
         k = init.memberships.shape[1]
         widths = tuple(max(width, k) for width in settings.widths)
@@ -85,7 +63,7 @@ class SMMSN(DeepEstimator):
         anchors = Anchors.fit(views.points, views.present, settings.neighbours)
         objective = build(anchors, views.weights, k, settings, rng)
         history = train(objective, init.memberships)
-        return TrainedSMMSN(objective.network.cpu(), anchors), history
+        return TrainedSMMSN(objective.network.cpu(), anchors), history, settings.step()
 
     def _restore_trained(self, state: dict[str, Any]) -> Trained:
         return TrainedSMMSN.from_state(state)

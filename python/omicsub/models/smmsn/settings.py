@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+
+from omicsub.record.fields import Step
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,20 @@ class Settings:
     graph_weight: float  # lambda 3
     omic_dropout: float
     cpu_bfloat16: bool
+
+    def step(self) -> Step:
+        schedule = (
+            "trained for {guided_steps} with that clustering as the target"
+            if self.guided_steps
+            else "given centres by k-means"
+        )
+        return Step.of(
+            "smmsn",
+            "SMMSN networks (widths {widths}; {neighbours} neighbours; loss weights {fusion_weight}, "
+            "{clustering_weight} and {graph_weight}; omic dropout {omic_dropout}; Adam at {learning_rate}) were "
+            f"pretrained for {{pretraining_steps}} steps, {schedule}, and self-supervised for {{free_steps}}.",
+            **asdict(self) | {"widths": ", ".join(map(str, self.widths))},
+        )
 
     def force_guide(self) -> Settings:
         return replace(self, guided_steps=200, free_steps=0, graph_weight=1.0, omic_dropout=0.0)

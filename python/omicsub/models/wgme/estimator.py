@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
+from omicsub.aliases import Kinds
+from omicsub.docstrings import documented
 from omicsub.errors import require_choice
 from omicsub.integration.projection import Views
 from omicsub.integration.stability import SpectralInit
-from omicsub.models.deep import DeepEstimator, Trained
+from omicsub.models.deep import SHARED_DOCS, DeepEstimator, Trained
 from omicsub.models.nn.random import TorchRandom
 from omicsub.models.wgme.batches import Batches
 from omicsub.models.wgme.mixture import fit_mixture
@@ -20,20 +21,33 @@ from omicsub.models.wgme.settings import PRESETS, WHOLE_ENCODERS
 from omicsub.models.wgme.trained import TrainedWGME, embed
 from omicsub.models.wgme.training import Trainer
 from omicsub.preprocessing.recipes import WGME_PAPER, Recipe
+from omicsub.record.fields import Step
 
 
+@documented(**SHARED_DOCS)
 class SubtypeWGME(DeepEstimator):
     """Subtypes by the whole-genome multi-omics encoder (Cell Reports Methods, 2024).
 
-    An MLP-Mixer reads all features and a dense encoder reads each omic; a Gaussian mixture on their adversarially
-    regularised latent space gives the subtypes. The attributes are those of `SMMSN`.
+    {integration}
+
+    That clustering guides the networks: an MLP-Mixer reads all features and a dense encoder each omic, and a Gaussian
+    mixture on their adversarially regularised latent space gives the subtypes. By default, these owe most of their
+    quality to the steps before the networks.
+    `FusedGraph` is that clustering alone, and `methods_text` names every step of a fit.
 
     Parameters
     ----------
-    n_clusters, preset, kinds, n_restarts, random_state, device, verbose
-        As for `SMMSN`.
+    {n_clusters}
+    {preset}
     whole_encoder : {"mixer", "dense", "none"}
         The paper's two ablations: a dense layer in the mixer's place, or the per-omic encoders alone.
+    {kinds}
+    {training}
+    {verbose}
+
+    Attributes
+    ----------
+    {attributes}
 
     Examples
     --------
@@ -52,7 +66,7 @@ class SubtypeWGME(DeepEstimator):
         *,
         preset: str = "default",
         whole_encoder: str = "mixer",
-        kinds: Mapping[str, str] | str | None = None,
+        kinds: Kinds | None = None,
         n_restarts: int | None = None,
         random_state: int | None = 0,
         device: str = "auto",
@@ -75,7 +89,7 @@ class SubtypeWGME(DeepEstimator):
 
     def _train(
         self, views: Views, init: SpectralInit, rng: TorchRandom, force_guide: bool
-    ) -> tuple[Trained, pd.DataFrame]:
+    ) -> tuple[Trained, pd.DataFrame, Step]:
         settings = PRESETS[self.preset].force_guide() if force_guide else PRESETS[self.preset]
         sizes = settings.architecture
         sizes = replace(sizes, restarts=self._restarts(sizes.restarts), whole_encoder=self.whole_encoder)
@@ -87,7 +101,7 @@ class SubtypeWGME(DeepEstimator):
         history = Trainer(network, Batches(views, network, rng.device, cache=True), init, settings, rng).train()
         network.cpu().eval()
         mixtures = [fit_mixture(latent, init.memberships, settings) for latent in embed(network, views)]
-        return TrainedWGME(network, mixtures), history
+        return TrainedWGME(network, mixtures), history, settings.step()
 
     def _restore_trained(self, state: dict[str, Any]) -> Trained:
         return TrainedWGME.from_state(state)

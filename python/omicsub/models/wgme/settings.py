@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from omicsub.record.fields import Step
 
 WHOLE_ENCODERS = ("mixer", "dense", "none")
 
@@ -37,6 +40,19 @@ class Settings:
     cpu_bfloat16: bool
     reg_covar: float  # added to the diagonal of the mixture's covariance
     mixture_steps: int = 100
+
+    def step(self) -> Step:
+        guide = ", with a loss of weight {guide_weight} towards that diffusion map" if self.guide_weight else ""
+        fields: dict[str, Any] = asdict(self) | {"discriminator": list(self.discriminator)}
+        return Step.of(
+            "wgme",
+            "Subtype-WGME networks (whole-genome encoder: {whole_encoder}; {channels} channels; latent width {latent}; "
+            "omic dropout {omic_dropout}; Adam at {learning_rate}; batches of {batch_size}) were trained for up to "
+            f"{{most_steps}} steps{guide}. Their latent spaces were clustered by Gaussian mixtures with {{covariance}} "
+            f"covariance, started from {'the spectral clustering' if self.guide_weight else 'k-means'}.",
+            **fields.pop("architecture"),
+            **fields,
+        )
 
     def force_guide(self) -> Settings:
         return replace(self, guide_weight=10.0, omic_dropout=0.0, covariance="tied", mixture_steps=1)

@@ -8,42 +8,50 @@ from dataclasses import replace
 import pandas as pd
 
 from omicsub import figures
-from omicsub.cohort.sample_ids import patient_keys
-from omicsub.errors import InputError
-from omicsub.evidence.comparison import Criteria, comparison_table
+from omicsub.errors import InputError, collecting
+from omicsub.evidence.comparison import comparison_table
+from omicsub.integration.prepare import PreparedCohort
+from omicsub.models.registry import build
+from omicsub.record.fields import METHOD_NAMES
+from omicsub.record.methods_text import in_words
 from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.context import ReportContext
 from omicsub.report.skipping import SectionSkipped
-from omicsub.sweeps.task import Task, run
 
+OURS = "this report"
 MOST_FOR_BASELINES = 3000
 
 
+def _labels(method: str, prepared: PreparedCohort, k: int) -> pd.Series:
+    cohort = prepared.annotated.cohort
+    if method == "snf":
+        prepared = prepared.of_patients(cohort.patients[cohort.present().all(axis=1)])
+    with collecting():  # what is wrong with the cohort has been said already
+        return build(method, n_clusters=k).fit_prepared(prepared).assignments_["subtype"]
+
+
 def agreement(context: ReportContext) -> Iterator[Block]:
-    labelings, known = {"this report": context.subtypes}, context.known
-    if context.given_omics is not None and len(context.subtypes) <= MOST_FOR_BASELINES:
-        tables = {
-            n: t.rows(patient_keys(t.sample_names).isin(context.subtypes.index)) for n, t in context.omics.items()
-        }
-        for method in ("snf", "nemo"):
-            outcome = run(Task("", method, context.subtypes.nunique(), 0, context.seed), tables)
-            if outcome["samples"]:
-                labelings[method.upper()] = pd.Series(outcome["subtypes"], outcome["samples"])
-                context.methods.append(f"{method.upper()} was run with its usual settings, for comparison.")
-            else:
-                yield f"{method.upper()} could not be run: {outcome['note']}"
-    elif known is None:
-        raise InputError(
-            f"No known labels were given, and SNF and NEMO need omics of up to {MOST_FOR_BASELINES} patients."
+    labelings, criteria, record = {OURS: context.subtypes}, context.options.criteria, context.fit.record
+    if context.given_omics is None and criteria.known is None:
+        raise SectionSkipped("Neither known labels nor omics were given.")
+    methods = ["graph", "snf", "nemo"] if len(context.subtypes) <= MOST_FOR_BASELINES else ["graph"]
+    for method in methods if context.given_omics else []:
+        if record is None or method != record.method:
+            try:
+                labelings[METHOD_NAMES[method]] = _labels(method, context.prepared, context.subtypes.nunique())
+            except InputError as reason:
+                yield f"{METHOD_NAMES[method]} could not be run: {reason}"
+    if others := list(labelings)[1:]:
+        context.methods.append(
+            f"For comparison, the patients were also clustered by {in_words(others)}, at the same k."
         )
-    columns = ["labeling", "n", "sizes", "p_value", "n_associated", "ari_known"]
-    results = context.clinical
-    criteria = Criteria.of(results.inputs.table, results.inputs.survival, known)
+    if "FusedGraph" in labelings and record and record.params.get("preset") == "default":
+        yield "FusedGraph is the spectral clustering that the networks start from: any difference from it is theirs."
     try:
-        table = comparison_table(labelings, criteria, context.seed, {"this report": results.log_rank})
-        tested = f"The p-value is for {results.survival.name}. "
+        table = comparison_table(labelings, criteria, context.seed, {OURS: context.clinical.log_rank})
+        tested = f"The p-value is for {context.clinical.survival.name}. "
     except (SectionSkipped, InputError):  # the section on survival gives the reason
         table, tested = comparison_table(labelings, replace(criteria, survival=None, clinical=None), context.seed), ""
     yield Picture("agreement", figures.plot_agreement(table), "1 is the same grouping, and 0 is chance.")
-    caption = f"{tested}SNF takes only the patients who have every omic."
-    yield Sheet("comparison", table, caption, columns)
+    caption = tested + "SNF takes only the patients who have every omic." * ("SNF" in labelings)
+    yield Sheet("comparison", table, caption, ["labeling", "n", "sizes", "p_value", "n_associated", "ari_known"])

@@ -7,18 +7,17 @@ from collections.abc import Iterator
 import pandas as pd
 
 from omicsub import figures
-from omicsub.errors import InputError
 from omicsub.evidence.adjustment import FDR, significant
 from omicsub.evidence.features.biomarkers import biomarkers_among
 from omicsub.evidence.features.importance import add_up, feature_importances, known_regions
-from omicsub.evidence.features.pathways import pathway_enrichment
+from omicsub.evidence.features.pathways import enrichment_table
 from omicsub.evidence.survival.kaplan_meier import curves
 from omicsub.figures.features import TRACK_COLOURS
 from omicsub.figures.style import p_text
 from omicsub.preprocessing.kinds import DISCRETE
 from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.context import MARKERS_KEPT, ReportContext
-from omicsub.report.skipping import SectionSkipped
+from omicsub.report.skipping import SectionSkipped, skipping
 
 HEATMAP_ROWS = 16
 MOST_TRACKS = 4
@@ -49,7 +48,7 @@ def heatmaps(context: ReportContext) -> Iterator[Block]:
     groups = (graded if len(graded) else context.markers).groupby("omic")
     omics = {omic: context.values(omic, _in_turn(markers, HEATMAP_ROWS)["feature"]) for omic, markers in groups}
     if not omics:
-        raise InputError("No feature differs between patients.")
+        raise SectionSkipped("No feature differs between patients.")
     figure = figures.plot_omics(omics, context.subtypes, _tracks(context), colours=context.colours)
     yield Picture(
         "omics", figure, "Each omic's strongest markers, under the clinical variables most tied to the subtypes."
@@ -75,7 +74,7 @@ def markers(context: ReportContext) -> Iterator[Block]:
 def mutations(context: ReportContext) -> Iterator[Block]:
     tested = context.markers[context.markers["test"] == "Fisher"]
     if tested.empty:
-        raise InputError("None of the omics holds mutations.")
+        raise SectionSkipped("None of the omics holds mutations.")
     omic = tested["omic"].iloc[0]
     own = tested[tested["omic"] == omic]
     commonest = own.sort_values("mean_rest", ascending=False, kind="stable")
@@ -88,7 +87,8 @@ def mutations(context: ReportContext) -> Iterator[Block]:
 
 def biomarkers(context: ReportContext) -> Iterator[Block]:
     subjects, measured = context.measured_subjects()
-    survival = subjects.follow(context.clinical.survival)
+    with skipping():
+        survival = subjects.follow(context.clinical.survival)
     table = biomarkers_among(measured, subjects, survival, context.seed)
     yield (
         f"{table['biomarker'].sum()} of the {len(table)} features that best tell the subtypes apart also predict "
@@ -118,17 +118,19 @@ def importance(context: ReportContext) -> Iterator[Block]:
     caption = "How much a random forest leans on each omic to tell the subtypes apart. Wide omics have a head start."
     yield Picture("omic_importance", figures.plot_importance(table), caption)
     yield Sheet("omic_importance", table, None)
-    table = add_up(features, known_regions(measured, context.regions))
+    with skipping(unless=context.options.regions is not None):
+        table = add_up(features, known_regions(measured, context.options.regions))
     yield Picture("region_importance", figures.plot_importance(table), "The same, by genomic region.")
     yield Sheet("region_importance", table, None)
 
 
 def pathways(context: ReportContext) -> Iterator[Block]:
-    if context.gene_sets is None:
-        raise InputError("No gene sets were given.")
-    table = pathway_enrichment(context.labels, context.omics, context.gene_sets, kinds=context.kinds)
+    if context.options.gene_sets is None:
+        raise SectionSkipped("No gene sets were given.")
+    with skipping():
+        table = enrichment_table(context.measured_subjects()[0], context.measured, context.options.gene_sets)
     if not len(hits := table[table["overlap"] > 0]):
-        raise InputError("No gene set holds any significant marker.")
+        raise SectionSkipped("No gene set holds any significant marker.")
     yield Picture("pathways", figures.plot_pathways(hits, colours=context.colours), "The gene sets richest in markers.")
     columns = ["subtype", "direction", "pathway", "overlap", "size", "fold_enrichment", "p_adjusted"]
     yield Sheet(

@@ -1,0 +1,72 @@
+"""The files that a command names, as tables."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+import omicsub
+from omicsub.clinical.columns import require_columns
+from omicsub.errors import InputError, listing
+from omicsub.io.inputs import as_clinical
+from omicsub.io.study import read_files
+
+
+@dataclass
+class Inputs:
+    omics: dict[str, Any] | None
+    clinical: pd.DataFrame | None
+    kinds: dict[str, Any] | None = None
+    batch: pd.Series | None = None
+    adjust: pd.DataFrame | None = None
+
+
+def pairs(option: str, given: list[str], names: Collection[str] | None = None) -> dict[str, str]:
+    """NAME=VALUE pairs. A bare value holds for all `names`; a bare file is named after itself."""
+    found: dict[str, str] = {}
+    for text in given:
+        name, equals, value = text.partition("=")
+        if not equals and names is not None:
+            found = dict.fromkeys(names, text) | found
+            continue
+        name, value = (name, value) if equals else (Path(text).name.partition(".")[0], text)
+        if names is None and name in found:
+            raise InputError(f"{option} names {name!r} twice: give each its own, as in {option} NAME=FILE.")
+        if names is not None and name not in names:
+            raise InputError(f"{option} names {name!r}, but the omics are {listing(names)}.")
+        found[name] = value
+    return found
+
+
+def input_files(arguments: Namespace) -> list[str]:
+    named = (arguments.clinical, arguments.subtypes, arguments.model, arguments.gene_sets, arguments.regions)
+    return [*filter(None, named), *pairs("--omic", arguments.omic or []).values()]
+
+
+def read_inputs(arguments: Namespace, need_omics: bool = True) -> Inputs:
+    if arguments.command == "demo":
+        return Inputs(*omicsub.example_cohort())
+    omics, clinical = omicsub.read_study(arguments.study) if arguments.study else ({}, None)
+    text = {"decimal": arguments.decimal, "sheet": arguments.sheet}
+    if arguments.clinical:
+        clinical = omicsub.read_clinical(arguments.clinical, sample=arguments.sample, **text)
+    require_columns(clinical, [arguments.known, arguments.batch, *(arguments.adjust or [])])
+    paths = pairs("--omic", arguments.omic or [])
+    orientations = pairs("--patients-in", arguments.patients_in or [], paths)
+    omics |= read_files(paths, [] if clinical is None else [clinical.index], orientations, **text)
+    if need_omics and not omics:
+        raise InputError("No omics were given: add --omic NAME=FILE for each, or --study.")
+    if arguments.keep:
+        omics = omicsub.keep_features(omics, arguments.keep, arguments.regions)
+    return Inputs(
+        omics or None,
+        clinical,
+        pairs("--kind", arguments.kind or [], omics) or None,
+        as_clinical(clinical)[arguments.batch] if arguments.batch else None,
+        as_clinical(clinical)[arguments.adjust] if arguments.adjust else None,
+    )

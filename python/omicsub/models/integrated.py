@@ -1,0 +1,81 @@
+"""What the estimators that start from the weighted omics share: the projection, and the evidence for k."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from omicsub.integration.projection import Projection, Views
+from omicsub.models.base import Placement, SubtypeEstimator
+
+INTEGRATION = """
+    Each omic is preprocessed by its kind. Features get cross-omic weights, by how well the other omics predict them,
+    and omics are weighted by their signal and agreement. Nearest-neighbour graphs of their principal components are
+    fused into one, which is partitioned by spectral clustering."""
+N_CLUSTERS = """
+    n_clusters : int, optional
+        The number of subtypes. Left out, it is chosen from 2 to 8 as by `select_k`."""
+ATTRIBUTES = """
+    assignments_ : DataFrame
+        By sample: `subtype` (1 to k, largest first), `confidence`, and `prob_1` to `prob_k`.
+    labels_ : ndarray
+        The `subtype` column.
+    embedding_ : ndarray
+        Each patient's latent coordinates.
+    n_clusters_ : int
+        The number of subtypes.
+    has_structure_ : bool
+        False where the patients look like one population.
+    stability_ : float
+        Agreement (ARI) of the spectral clustering under resampling.
+    omic_weights_ : Series
+        They sum to 1.
+    k_evidence_ : DataFrame
+        The table of `select_k`, for the numbers that were considered.
+    preprocessing_ : DataFrame
+        What was done to each omic.
+    dropped_ : DataFrame
+        Every sample and feature that was left out, and why.
+    record_ : FitRecord
+        Every setting and step as fields, which `methods_text` puts into words."""
+
+
+class IntegratedEstimator(SubtypeEstimator):
+    """The base of `SMMSN`, `SubtypeWGME` and `FusedGraph`."""
+
+    _projection: Projection
+    k_evidence_: pd.DataFrame
+
+    @abstractmethod
+    def _place_views(self, views: Views) -> Placement: ...
+
+    @property
+    def has_structure_(self) -> bool:
+        """False where the patients look like one population, whatever k was asked for."""
+        return bool(self.k_evidence_["has_structure"].iloc[0])
+
+    @property
+    def stability_(self) -> float:
+        """The mean adjusted Rand index of the spectral clustering under resampling of the patients."""
+        return float(self.k_evidence_.set_index("k").loc[self.n_clusters_, "stability"])
+
+    @property
+    def omic_weights_(self) -> pd.Series:
+        """Each omic's weight."""
+        names = pd.Index([scaler.omic for scaler in self._scalers], name="omic")
+        return pd.Series(self._projection.omic_weights, names, np.float64, "weight")
+
+    def _place(self, values: list[Any], present: np.ndarray) -> Placement:
+        views = self._projection.views(values, present)
+        placed = self._place_views(views)
+        placed.outlier = self._projection.unfamiliar(views)
+        return placed
+
+    def _state(self) -> dict[str, Any]:
+        return {"projection": vars(self._projection)}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._projection = Projection(**state["projection"])
