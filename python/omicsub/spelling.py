@@ -39,6 +39,7 @@ MISSING = frozenset(
 # In a column of numbers these mean that there is none, though in a column of text they can be a category.
 MISSING_NUMBER = MISSING | {*_MISSING_NOTES, "none", "nd", "n.d."}
 NO_NAME = ("", "-", "\u2013")  # what a row of units has where the others have their names
+SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")  # a spreadsheet's last row or column
 _TRUTH = {"true": 1.0, "false": 0.0}
 _PLAIN = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)")
 _FORMULA = re.compile(r"'*[-=+@\t\r]")

@@ -11,7 +11,8 @@ from scipy import sparse
 
 from omicsub.aliases import AnnotatedData
 from omicsub.cohort.sample_ids import is_unnamed
-from omicsub.errors import InputError
+from omicsub.cohort.vocabulary import ANNOTATION, CLINICAL, CLINICAL_OR_GENE, OUTCOME, PATIENT_ID, called
+from omicsub.errors import InputError, listing
 
 NOTES = ("left_out", "source", "kind")  # what a reader notes in a data frame's attrs
 
@@ -34,6 +35,10 @@ class Table:
         return pd.RangeIndex(self.values.shape[0]) if self.samples is None else self.samples
 
     @property
+    def feature_names(self) -> pd.Index:
+        return pd.RangeIndex(self.values.shape[1]) if self.features is None else self.features
+
+    @property
     def own_names(self) -> pd.Index:
         return self.sample_names if self.aliquots is None else self.aliquots
 
@@ -49,6 +54,31 @@ class Table:
             self, values=self.indexable[np.flatnonzero(keep)], samples=self.sample_names[keep], aliquots=aliquots
         )
 
+    def without(self, axis: str, reasons: np.ndarray) -> Table:
+        """Leave out, and list, each "sample" or "feature" whose reason is not blank."""
+        if (keep := reasons == "").all():
+            return self
+        names = self.own_names if axis == "sample" else self.feature_names
+        entries = [(axis, str(name), str(reason)) for name, reason in zip(names[~keep], reasons[~keep], strict=True)]
+        table = replace(self, left_out=[*self.left_out, *entries])
+        if axis == "sample":
+            return table.rows(keep)
+        return replace(table, values=self.indexable[:, np.flatnonzero(keep)], features=names[keep])
+
+    def transposed(self) -> Table:
+        return replace(self, values=self.values.T, samples=self.features, features=self.samples)
+
+    def noting(self, note: str) -> Table:
+        return replace(self, source="; ".join(filter(None, [self.source, note])))
+
+    def noted_frame(self) -> pd.DataFrame:
+        """As a reader returns it."""
+        frame = pd.DataFrame(
+            dense(self.values), self.sample_names.rename("sample"), self.feature_names.rename(None), copy=False
+        )
+        frame.attrs = {note: getattr(self, note) for note in NOTES}
+        return frame
+
     def frame(self, columns: np.ndarray) -> pd.DataFrame:
         names = None if self.features is None else self.features[columns]
         return pd.DataFrame(dense(self.indexable[:, columns]), self.samples, names, copy=False)
@@ -62,19 +92,70 @@ def as_table(name: str, omic: Any) -> Table:
     if isinstance(omic, Table):
         return omic
     if isinstance(omic, pd.DataFrame):
-        if isinstance(omic.index, pd.MultiIndex):
-            raise InputError(f"Omic {name!r} has a MultiIndex: index it by the patients' names alone.")
-        if _named(omic.index) is None and omic.shape[1] and omic.dtypes.iloc[0].kind == "O":
-            omic = omic.set_index(omic.columns[0])  # a table read without index_col has its names in the first column
-        notes = {note: omic.attrs[note] for note in NOTES if note in omic.attrs}
-        return Table(_numbers(name, omic), _named(omic.index), _named(omic.columns), **notes)
+        return _frame_table(name, omic)
     if hasattr(omic, "obs_names"):
-        if omic.X is None:
-            raise InputError(f"Omic {name!r} has no matrix in .X.")
-        return Table(omic.X, _named(obs_ids(omic)), omic.var_names)
+        return annotated_table(f"Omic {name!r}", omic)
     if (isinstance(omic, np.ndarray) or sparse.issparse(omic)) and omic.ndim == 2:
         return Table(omic if omic.dtype.kind in "biuf" else _numbers(name, pd.DataFrame(omic)), None, None)
     raise InputError(f"Omic {name!r} must be a table of patients by features or a path, not {type(omic).__name__}.")
+
+
+def _frame_table(name: str, frame: pd.DataFrame) -> Table:
+    if isinstance(frame.index, pd.MultiIndex):
+        raise InputError(f"Omic {name!r} has a MultiIndex: index it by the patients' names alone.")
+    notes = {note: frame.attrs[note] for note in NOTES if note in frame.attrs}
+    if is_unnamed(frame.index) and frame.shape[1]:
+        # A table read without index_col has its names in the first column.
+        first = frame.columns[0]
+        if frame.iloc[:, 0].dtype.kind == "O" or called([str(first)], f"id|{PATIENT_ID}")[0]:
+            frame = frame.set_index(first)
+    if len(texts := frame.select_dtypes(exclude=["number", "bool"]).columns):
+        known = f"{ANNOTATION}|{PATIENT_ID}|{OUTCOME}|{CLINICAL}|{CLINICAL_OR_GENE}"
+        texts = texts[called(list(map(str, texts)), known)]
+        frame = frame.drop(columns=texts)
+        notes["left_out"] = [*notes.get("left_out", []), *(("column", str(text), "an annotation") for text in texts)]
+    return Table(_numbers(name, frame), _named(frame.index), _named(frame.columns), **notes)
+
+
+def layer_of(what: str, data: Any, layer: str | None) -> tuple[Any, str | None]:
+    """An AnnData's matrix, in memory, and the layer that it is: by default `.X`, or else the only layer."""
+    layers = [name for name in data.layers if name is not None]
+    if layer is None and data.X is None and len(layers) == 1:
+        layer = layers[0]
+    if layer not in layers and (layer is not None or data.X is None):
+        lacks = "no matrix in .X" if layer is None else f"no layer {layer!r}"
+        choice = f": set `layer` to one of {listing(layers, 20)} when it is read, or copy one to .X" if layers else ""
+        raise InputError(f"{what} has {lacks}{choice}.")
+    values = data.X if layer is None else data.layers[layer]
+    if hasattr(values, "to_memory"):  # a sparse matrix that is backed by its file
+        values = values.to_memory()
+    return values if sparse.issparse(values) else np.asarray(values), layer
+
+
+def annotated_table(what: str, data: Any, layer: str | None = None) -> Table:
+    values, layer = layer_of(what, data, layer)
+    return Table(values, _named(obs_ids(data)), data.var_names, source=f"layer {layer!r}" if layer else "")
+
+
+def obs_table(data: AnnotatedData) -> pd.DataFrame:
+    """The `.obs` of an AnnData, or of a MuData with that of its modalities.
+
+    A modality's column keeps MuData's prefix, as in rna:depth, only where the modalities disagree on it.
+    """
+    table = data.obs.copy()
+    columns: dict[str, dict[str, pd.Series]] = {}
+    for name, modality in getattr(data, "mod", {}).items():
+        for column, values in modality.obs[~modality.obs_names.duplicated()].items():
+            columns.setdefault(column, {})[f"{name}:{column}"] = values.reindex(table.index)
+    for column, copies in columns.items():
+        first, *others = copies.values()
+        side_by_side = pd.DataFrame({name: values.to_numpy(object) for name, values in copies.items()})
+        if column not in table and side_by_side.nunique(axis=1).max() <= 1:
+            for other in others:
+                first = first.astype(object).where(first.notna(), other.astype(object)).infer_objects()
+            table = table.drop(columns=list(copies), errors="ignore")
+            table[column] = first.array
+    return table
 
 
 def obs_ids(data: AnnotatedData) -> pd.Index:

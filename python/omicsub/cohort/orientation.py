@@ -32,6 +32,10 @@ _SHORT_SAMPLE = re.compile(r"[ps][-._]?\d{1,5}", re.IGNORECASE)
 _SHORT_FEATURE = re.compile(r"[fg][-._]?\d[\d_]*", re.IGNORECASE)
 
 
+def is_feature_name(name: str) -> bool:
+    return bool(_FEATURE.fullmatch(name) or _SYMBOL.fullmatch(name))
+
+
 def patient_likeness(names: pd.Index) -> int:
     """1 where the names are surely patients', -1 where surely features', else 0."""
     probe = [str(name).strip() for name in names[:: max(1, len(names) // 1000)].tolist()]

@@ -17,7 +17,7 @@ _BARCODE = re.compile(
     r"(TCGA[-._ ][A-Z0-9]{2}[-._ ][A-Z0-9]{4}|TARGET[-._ ]\d\d[-._ ][A-Z0-9]{6})(?:[-._ ](\d\d)(?!\d).*|[-._ ].*)?",
     re.IGNORECASE,
 )
-_R_ROUND_NUMBER = re.compile(r"[1-9](\.\d{1,4})?e\+(0[5-9]|1[0-4])")  # R writes the ID 100000 as 1e+05
+_R_ROUND_NUMBER = re.compile(r"[1-9](\.\d{1,4})?e\+(0[5-9]|1[0-5])")  # R writes the ID 100000 as 1e+05
 FIRST_NORMAL_CODE = 10
 # The sample types of TCGA and TARGET that are a patient's tumour, best first: none given, primary, recurrent,
 # after treatment, metastatic. The others are normal tissue, controls, cell lines and xenografts.

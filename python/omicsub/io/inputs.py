@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -12,15 +11,17 @@ import pandas as pd
 from omicsub.clinical.labels import assignments_of
 from omicsub.clinical.variables import by_patient
 from omicsub.cohort.containers import Table, as_table
+from omicsub.cohort.screening import screened
 from omicsub.errors import InputError
 from omicsub.io.clinical import read_clinical
-from omicsub.io.study import read_files, read_study
+from omicsub.io.reshaping import reshaped
+from omicsub.io.study import is_study, open_study, read_files
 
 
 def as_tables(omics: Any) -> dict[str, Table]:
     """Accept a mapping, a list, a MuData, or a single omic."""
-    if _is_path(omics) and (Path(omics).is_dir() or Path(omics).suffix.lower() == ".h5mu"):
-        omics, _ = read_study(omics)
+    if _is_path(omics) and is_study(omics):
+        omics, _ = open_study(omics)
     if isinstance(getattr(omics, "mod", None), Mapping):  # a DataFrame has a method of that name
         omics = dict(omics.mod)
     if isinstance(omics, list | tuple):
@@ -29,11 +30,19 @@ def as_tables(omics: Any) -> dict[str, Table]:
         omics = {"omic1": omics}
     if not omics:
         raise InputError("No omics were given.")
-    tables = {str(name): as_table(str(name), omic) for name, omic in omics.items() if not _is_path(omic)}
+    tables = {str(name): _in_memory(str(name), omic) for name, omic in omics.items() if not _is_path(omic)}
     if paths := {str(name): omic for name, omic in omics.items() if _is_path(omic)}:
         known = [table.samples for table in tables.values() if table.samples is not None]
-        tables |= {name: as_table(name, frame) for name, frame in read_files(paths, known).items()}
+        tables |= read_files(paths, known)
     return {str(name): tables[str(name)] for name in omics}
+
+
+def _in_memory(name: str, omic: Any) -> Table:
+    try:
+        table = reshaped(omic) if isinstance(omic, pd.DataFrame) else None
+    except InputError as error:
+        raise InputError(f"Can't read omic {name!r}: {error}") from None
+    return screened(f"Omic {name!r}", table or as_table(name, omic))
 
 
 def _is_path(omic: Any) -> bool:

@@ -2,94 +2,151 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from omicsub.cohort.containers import Table, annotated_table
 from omicsub.cohort.orientation import patients_in_rows
+from omicsub.cohort.screening import screened
 from omicsub.errors import InputError, listing, require_choice
 from omicsub.files import PathLike
-from omicsub.io.formats import hdf5
-from omicsub.io.formats.maf import is_maf, read_maf
+from omicsub.io.formats import gdc, geo, hdf5
 from omicsub.io.formats.parquet import is_parquet, read_parquet
-from omicsub.io.text.columns import Columns, choose_columns
+from omicsub.io.reshaping import find_format, reshaped
+from omicsub.io.text.columns import Columns, choose_columns, is_corner
 from omicsub.io.text.decimal_mark import decimal_mark
-from omicsub.io.text.layout import find_layout, is_summary
+from omicsub.io.text.layout import layout_of, numbered_lines
 from omicsub.io.text.matrix import read_values
+from omicsub.io.text.records import read_records
 from omicsub.io.text.source import existing_file, naming, open_lines
-from omicsub.spelling import NO_NAME, unescape
+from omicsub.spelling import unescape
 
 
 @dataclass
 class OmicFile:
-    """A file's table as it lies there."""
+    """A file's table as it lies there: the table's samples are the file's rows."""
 
     path: Path
-    frame: pd.DataFrame
+    table: Table
     in_rows: bool | None  # whether the patients are, if that is certain
-    left_out: list[tuple[str, str, str]]
+    turnable: bool = True  # False where the format says who the patients are
 
-    def oriented(self) -> pd.DataFrame:
+    @property
+    def axes(self) -> tuple[pd.Index, pd.Index]:
+        return self.table.sample_names, self.table.feature_names
+
+    def oriented(self) -> Table:
         if self.in_rows is None:
+            rows, columns = self.axes
             raise InputError(
-                f"Can't tell whether the patients of {str(self.path)!r} are its rows ({listing(self.frame.index[:2])}, "
-                f"...) or its columns ({listing(self.frame.columns[:2])}, ...): "
-                "set `patients_in` to 'rows' or 'columns'."
+                f"Can't tell whether the patients of {str(self.path)!r} are its rows ({listing(rows[:2])}, ...) or "
+                f"its columns ({listing(columns[:2])}, ...): set `patients_in` to 'rows' or 'columns'."
             )
-        frame = self.frame if self.in_rows else self.frame.T
-        frame.index.name, frame.columns.name = "sample", None
-        frame.attrs["left_out"] = self.left_out
-        return frame
+        table = self.table if self.in_rows else self.table.transposed()
+        table = replace(table, source=self.path.name).noting(table.source)
+        if self.turnable:
+            table = table.noting(f"patients in {'rows' if self.in_rows else 'columns'}")
+        return screened(f"The file {str(self.path)!r}", table)
 
 
 def read_omic(
-    path: PathLike, *, patients_in: str | None = None, decimal: str | None = None, sheet: str | None = None
+    path: PathLike,
+    *,
+    patients_in: str | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
+    layer: str | None = None,
 ) -> pd.DataFrame:
     """Read one omic, as its source publishes it.
 
     Parameters
     ----------
     path : str or Path
-        Delimited text (compressed or not), GCT, MAF, Parquet, Excel or .h5ad.
+        A matrix as delimited text (compressed or not), GCT, Parquet, Excel or .h5ad; a MAF, SEG file or long table; a
+        GEO series matrix; MaxQuant's protein groups; GISTIC's all_lesions; or the folder of a GDC download of one
+        omic, with its sample sheet.
     patients_in : {"rows", "columns"}, optional
-        Where the file has its patients. Needed only where the names don't tell.
+        Where a matrix has its patients. Needed only where the names don't tell.
     decimal : {".", ","}, optional
         Needed only where the numbers don't tell, as when all are like 1,234.
     sheet : str, optional
         The worksheet, where there are several.
+    layer : str, optional
+        The layer of a .h5ad file to read in place of `.X`.
 
     Returns
     -------
     DataFrame
         Patients in rows, named as in the file. Repeats and normal tissue are settled when omics are matched.
+        ``attrs["source"]`` says how the file was read, and ``attrs["left_out"]`` lists the rows and columns that are
+        neither patients nor features.
+
+    Examples
+    --------
+    >>> import pathlib, omicsub
+    >>> protein = omicsub.read_omic(pathlib.Path(omicsub.__file__).parent / "data" / "acc" / "protein.tsv.gz")
+    >>> protein.shape
+    (46, 33)
     """
-    return open_omic(path, patients_in, decimal, sheet).oriented()
+    return open_omic(path, patients_in, decimal, sheet, layer).oriented().noted_frame()
 
 
 def open_omic(
-    path: PathLike, patients_in: str | None = None, decimal: str | None = None, sheet: str | None = None
+    path: PathLike,
+    patients_in: str | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
+    layer: str | None = None,
+    omic: str | None = None,
 ) -> OmicFile:
+    """`omic` picks among those of a GDC download."""
     if patients_in is not None:
         require_choice("patients_in", patients_in, ("rows", "columns"))
+    if (place := Path(path).expanduser()).exists() and gdc.sample_sheets(place):
+        return _open_download(place, omic)
+    if place.is_dir():
+        raise InputError(
+            f"{str(path)!r} is a folder without a gdc_sample_sheet.tsv: add the sample sheet of a GDC download, or "
+            "read a cBioPortal study with read_study()."
+        )
     file = existing_file(path)
     with naming(file):
         if file.suffix.lower() in hdf5.SUFFIXES:
             if hasattr(data := hdf5.read_hdf5(file), "mod"):
                 raise InputError("it holds several omics: give its path in place of the omics, or use read_study().")
-            return OmicFile(file, data.to_df(), patients_in != "columns", [])
-        opened = _open_parquet(file) if is_parquet(file) else _open_text(file, decimal, sheet)
-    if patients_in is not None:
+            opened = OmicFile(file, annotated_table("it", data, layer), True)
+        else:
+            opened = _open_parquet(file) if is_parquet(file) else _open_text(file, decimal, sheet)
+    if patients_in is not None and opened.turnable:
         opened.in_rows = patients_in == "rows"
     return opened
 
 
+def _open_download(place: Path, omic: str | None) -> OmicFile:
+    files = gdc.list_files(place)
+    offered = sorted(set(files["omic"]))
+    if len(offered) > 1 and omic not in offered:
+        raise InputError(
+            f"{str(place)!r} holds several omics ({listing(offered, 6)}): give its path in place of the omics, or use "
+            "read_study()."
+        )
+    (table,) = gdc.read_download(files, [str(omic)] if omic in offered else offered).values()
+    return OmicFile(place, table, True, turnable=False)
+
+
 def _open_text(file: Path, decimal: str | None, sheet: str | None) -> OmicFile:
-    with open_lines(file, sheet) as lines:
-        layout = find_layout(lines)
-        if is_maf(layout.header):
-            return OmicFile(file, read_maf(layout), True, [])
+    with open_lines(file, sheet) as text:
+        lines = numbered_lines(text)
+        top = list(islice(lines, 5))
+        is_series = any(geo.is_metadata(line) for _, line in top)
+        layout = layout_of(geo.table_lines(chain(top, lines)) if is_series else chain(top, lines))
+        if found := find_format(layout.header):
+            fields, to_table = found
+            return OmicFile(file, to_table(read_records(layout, fields, decimal)), True, turnable=False)
         cells = (cell for row in layout.first_rows for cell in row[1:])
         mark = decimal_mark(cells, layout.separator, decimal)
         columns = choose_columns(layout.header, layout.first_rows, layout.preamble, mark)
@@ -97,27 +154,34 @@ def _open_text(file: Path, decimal: str | None, sheet: str | None) -> OmicFile:
     # Xena's tab-separated matrices have "sample" in the corner, above the features.
     if layout.separator == "\t" and layout.header[columns.label].lower() == "sample":
         columns.patients_in_rows = None
+    if is_series:
+        columns.note = "a GEO series matrix"
     return _labelled(file, values, names, layout.header, columns)
 
 
 def _open_parquet(file: Path) -> OmicFile:
-    table = read_parquet(file)
-    header = [str(name) for name in table.columns]
-    columns = choose_columns(header, [list(map(str, row)) for row in table.head(50).to_numpy(object)], [], ".")
-    values = table.iloc[:, columns.values].to_numpy(np.float32, na_value=np.nan)
-    return _labelled(file, values, table.iloc[:, columns.label].fillna("").astype(str).tolist(), header, columns)
+    frame = read_parquet(file)
+    if table := reshaped(frame):
+        return OmicFile(file, table, True, turnable=False)
+    header = [str(name) for name in frame.columns]
+    if header[0] and not is_corner(header[0]) and all(dtype.kind in "biuf" for dtype in frame.dtypes):
+        rows, columns = pd.Index([]), pd.Index(header)  # no column names the rows
+        table = Table(frame.to_numpy(np.float32, na_value=np.nan), None, columns)
+        return OmicFile(file, table, patients_in_rows(rows, columns) is not False)
+    chosen = choose_columns(header, [list(map(str, row)) for row in frame.head(50).to_numpy(object)], [], ".")
+    values = frame.iloc[:, chosen.values].to_numpy(np.float32, na_value=np.nan)
+    return _labelled(file, values, frame.iloc[:, chosen.label].fillna("").astype(str).tolist(), header, chosen)
 
 
 def _labelled(file: Path, values: np.ndarray, names: list[str], header: list[str], columns: Columns) -> OmicFile:
     rows = pd.Index([unescape(name) for name in names])
     across = pd.Index([unescape(header[position]) for position in columns.values])
-    frame = pd.DataFrame(values, rows, across, copy=False)
+    if columns.annotations and len(across) < 3 and len(rows) >= 3 * rows.nunique():
+        raise InputError(
+            f"it is not a matrix, as the names in its column {header[columns.label]!r} repeat. If it is a long table, "
+            "call its columns 'sample', 'feature' and 'value'."
+        )
     left_out = [("column", header[position], "an annotation") for position in columns.annotations]
-    if len(rows) > 1 and names[0] in NO_NAME and np.isnan(values[0]).all():
-        frame = frame.iloc[1:]  # a row of units
-    if len(rows) > 1 and is_summary(rows[-1]):
-        frame, left_out = frame.iloc[:-1], [*left_out, ("row", rows[-1], "a summary")]
-    if len(across) > 1 and is_summary(across[-1]):
-        frame, left_out = frame.iloc[:, :-1], [*left_out, ("column", across[-1], "a summary")]
-    by_names = patients_in_rows(frame.index, frame.columns)
-    return OmicFile(file, frame, columns.patients_in_rows if by_names is None else by_names, left_out)
+    by_names = patients_in_rows(rows, across)
+    table = Table(values, rows, across, left_out, source=columns.note)
+    return OmicFile(file, table, columns.patients_in_rows if by_names is None else by_names)

@@ -1,32 +1,23 @@
-"""Reading several omics at once: a set of files, a cBioPortal study's folder, or a MuData file."""
+"""Reading several omics at once: a set of files, a cBioPortal folder, a GDC download, or a MuData file."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from omicsub.cohort.containers import Table, layer_of, obs_table
 from omicsub.cohort.orientation import shared_share
-from omicsub.cohort.sample_ids import patient_key
-from omicsub.errors import InputError
+from omicsub.cohort.screening import screened
+from omicsub.errors import InputError, listing
 from omicsub.files import PathLike
 from omicsub.io.clinical import read_clinical
-from omicsub.io.formats import hdf5
-from omicsub.io.omic import open_omic, read_omic
+from omicsub.io.formats import cbioportal, gdc, hdf5
+from omicsub.io.omic import open_omic
 from omicsub.io.text.source import existing_file, naming
-
-# How cBioPortal's files begin, after "data_", best first.
-PORTAL_FILES = {
-    "mrna": (r"(mrna|rna_seq|expression)(?!.*(mirna|zscore|outlier))", r"(mrna|rna_seq|expression)(?!.*mirna)"),
-    "mirna": (r"(expression_)?mirna(?!.*zscore)", r"(expression_)?mirna"),
-    "cnv": (r"cna(_discrete)?\.", r"(log2_?|linear_)cna|cna_log2"),
-    "methylation": (r"methylation",),
-    "protein": (r"(rppa|protein)(?!.*zscore)", r"rppa|protein"),
-    "mutation": (r"mutations(_extended)?\.",),
-}
 
 
 def read_files(
@@ -34,83 +25,114 @@ def read_files(
     known_patients: Iterable[pd.Index] = (),
     patients_in: Mapping[str, str] | None = None,
     **options: str | None,
-) -> dict[str, Any]:
+) -> dict[str, Table]:
     """Where a file's names don't tell its orientation, its patients are the axis that the other inputs share."""
-    sides = patients_in or {}
-    # An AnnData file stays one, as a data frame would make a sparse matrix dense.
-    annotated = {
-        name: _read_hdf5(path)
-        for name, path in paths.items()
-        if Path(path).suffix.lower() == ".h5ad" and sides.get(name, "rows") == "rows"
-    }
-    files = {name: open_omic(path, sides.get(name), **options) for name, path in paths.items() if name not in annotated}
-    certain = [*known_patients, *(data.obs_names for data in annotated.values())]
-    certain += [file.oriented().index for file in files.values() if file.in_rows is not None]
+    files = {name: open_omic(path, (patients_in or {}).get(name), omic=name, **options) for name, path in paths.items()}
+    certain = [*known_patients, *(file.axes[not file.in_rows] for file in files.values() if file.in_rows is not None)]
     doubtful = [file for file in files.values() if file.in_rows is None]
     for file in doubtful:
-        references = certain or [axis for other in doubtful if other is not file for axis in other.frame.axes]
-        rows, columns = (max((shared_share(a, b) for b in references), default=0) for a in file.frame.axes)
+        references = certain or [axis for other in doubtful if other is not file for axis in other.axes]
+        rows, columns = (max((shared_share(a, b) for b in references), default=0) for a in file.axes)
         if max(rows, columns) > 0.3 and min(rows, columns) < 0.05:
             file.in_rows = rows > columns
-    return {name: files[name].oriented() if name in files else annotated[name] for name in paths}
+    return {name: file.oriented() for name, file in files.items()}
 
 
-def _read_hdf5(path: PathLike) -> Any:
-    with naming(file := existing_file(path)):
-        return hdf5.read_hdf5(file)
+def is_study(path: PathLike) -> bool:
+    place = Path(path).expanduser()
+    return place.is_dir() or place.suffix.lower() == ".h5mu" or bool(gdc.sample_sheets(place))
 
 
-def read_study(path: PathLike) -> tuple[dict[str, Any], pd.DataFrame | None]:
-    """Read a whole study.
+def read_study(
+    path: PathLike, *, files: Mapping[str, PathLike | None] | None = None, layer: str | None = None
+) -> tuple[dict[str, Any], pd.DataFrame | None]:
+    """Read all the omics of a study, and its clinical table.
 
     Parameters
     ----------
     path : str or Path
-        The folder of a cBioPortal study, or a .h5mu file.
+        The folder of a cBioPortal study, the folder of a GDC download with its sample sheet, or a .h5mu file.
+    files : dict, optional
+        For a cBioPortal study, the file to read for an omic or for "clinical", such as ``{"mrna": "data_x.txt"}``.
+        A new name adds an omic. In any study, None leaves an omic out.
+    layer : str, optional
+        For a .h5mu file, the layer to read in place of `.X`, in the modalities that have it.
 
     Returns
     -------
     omics : dict
-        From a folder, those of mrna, mirna, cnv, methylation, protein and mutation that it has.
+        From a folder, a DataFrame for each of mrna, mirna, cnv, methylation, protein and mutation that it has, with
+        one sample a patient; ``attrs["source"]`` tells which file was chosen. From a .h5mu file, each AnnData.
     clinical : DataFrame or None
+        One row per patient.
+
+    Examples
+    --------
+    >>> import tempfile, pathlib, omicsub
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = pathlib.Path(folder, "data_cna.txt").write_text("Hugo_Symbol,P1,P2\\nTP53,-1,0")
+    ...     omics, clinical = omicsub.read_study(folder)
+    >>> omics["cnv"]["TP53"].to_dict()
+    {'P1': -1.0, 'P2': 0.0}
     """
-    folder = Path(path).expanduser()
-    if folder.suffix.lower() in hdf5.SUFFIXES:
-        data = _read_hdf5(path)
-        return dict(getattr(data, "mod", {folder.stem: data})), data.obs
-    if not folder.is_dir():
+    omics, clinical = open_study(path, files, layer)
+    frames = {name: omic.noted_frame() if isinstance(omic, Table) else omic for name, omic in omics.items()}
+    return frames, read_clinical(clinical) if isinstance(clinical, Path) else clinical
+
+
+def open_study(
+    path: PathLike, files: Mapping[str, PathLike | None] | None = None, layer: str | None = None
+) -> tuple[dict[str, Any], Path | pd.DataFrame | None]:
+    """The omics, and the clinical table or its file."""
+    place, files = Path(path).expanduser(), dict(files or {})
+    is_hdf5 = place.suffix.lower() in hdf5.SUFFIXES
+    if layer is not None and not is_hdf5:
+        raise InputError(f"`layer` is for .h5ad and .h5mu files, and {str(path)!r} is neither.")
+    if not is_hdf5 and not (place.exists() and is_study(place)):
         raise InputError(f"There is no folder at {str(path)!r}.")
-    files = sorted(file for file in folder.glob("data_*") if file.is_file() and "normal_" not in file.name.lower())
-
-    def first(*patterns: str) -> Path | None:
-        return next((f for p in patterns for f in files if re.match(f"data_(?:{p})", f.name, re.IGNORECASE)), None)
-
-    chosen = {name: found for name, patterns in PORTAL_FILES.items() if (found := first(*patterns))}
-    if not chosen:
-        raise InputError(f"{str(path)!r} has none of cBioPortal's data files, such as data_mrna_seq_v2_rsem.txt.")
-    omics = {
-        name: read_omic(file, patients_in=None if name == "mutation" else "columns") for name, file in chosen.items()
-    }
-    if "mutation" in omics:
-        unmutated = pd.Index(_sequenced(folder)).difference(omics["mutation"].index)
-        omics["mutation"] = omics["mutation"].reindex(omics["mutation"].index.append(unmutated), fill_value=0)
-    if samples := first("clinical_samples?"):
-        owners = read_clinical(samples).get("PATIENT_ID", pd.Series()).dropna()
-        # A TCGA barcode already tells its patient, and also whether the tissue is normal.
-        renamed = {s: _text(patient) for s, patient in owners.items() if patient_key(s) != patient_key(patient)}
-        omics = {name: omic.rename(index=renamed) for name, omic in omics.items()}
-    patients = first("clinical_patients?", r"clinical\.")
-    return omics, read_clinical(patients) if patients else None
+    if is_hdf5:
+        return _open_mudata(existing_file(path), files, layer)
+    if not gdc.sample_sheets(place):
+        return _open_portal(place, files)
+    listed = gdc.list_files(place)
+    tables = gdc.read_download(listed, _wanted([o for o in cbioportal.OMICS if o in set(listed["omic"])], files))
+    return {name: screened(f"Omic {name!r}", table) for name, table in tables.items()}, gdc.clinical_file(place)
 
 
-def _text(name: object) -> str:
-    return f"{name:.0f}" if isinstance(name, float) else str(name)
+def _wanted(omics: list[str], files: dict[str, PathLike | None]) -> list[str]:
+    if any(files.values()) or not set(files) <= set(omics):
+        raise InputError(f"For this study, `files` can only leave out some of {listing(omics, 10)}.")
+    return [omic for omic in omics if omic not in files]
 
 
-def _sequenced(folder: Path) -> list[str]:
-    """A MAF has no row for a sample without mutations; the study's case list has."""
-    cases = folder / "case_lists" / "cases_sequenced.txt"
-    listed = (
-        re.search(r"^case_list_ids:(.*)", cases.read_text(errors="replace"), re.MULTILINE) if cases.is_file() else None
-    )
-    return listed[1].split() if listed else []
+def _open_mudata(
+    file: Path, files: dict[str, PathLike | None], layer: str | None
+) -> tuple[dict[str, Any], pd.DataFrame]:
+    with naming(file):
+        data = hdf5.read_hdf5(file)
+        modalities = dict(getattr(data, "mod", {file.stem: data}))
+        omics = {name: modalities[name] for name in _wanted(list(modalities), files)}
+        if layer is not None and not any(layer in omic.layers for omic in omics.values()):
+            raise InputError(f"none of its modalities has the layer {layer!r}.")
+        for name, omic in omics.items():
+            omic.X, _ = layer_of(f"modality {name!r}", omic, layer if layer in omic.layers else None)
+    return omics, obs_table(data)
+
+
+def _open_portal(folder: Path, given: dict[str, PathLike | None]) -> tuple[dict[str, Table], Path | None]:
+    paths = {role: existing_file(folder / Path(file).expanduser()) if file else None for role, file in given.items()}
+    files = cbioportal.choose_files(folder, paths)
+    tables = {}
+    for omic in dict.fromkeys([*cbioportal.OMICS, *given]):
+        if omic in files and omic not in ("clinical", "samples", "panels"):
+            table = open_omic(files[omic].path, "columns").oriented().noting(files[omic].choice)
+            if omic == "cnv" and files[omic].meta.get("datatype", "").upper().startswith("DISCRETE"):
+                table = replace(table, kind="gistic")
+            tables[omic] = cbioportal.with_profiled_samples(folder, omic, table, files)
+    if not tables:
+        raise InputError(
+            f"{str(folder)!r} has none of cBioPortal's data files, such as data_mrna_seq_v2_rsem.txt, and no "
+            "gdc_sample_sheet.tsv, which the GDC's cart offers beside the download."
+        )
+    clinical = files.get("clinical")
+    return cbioportal.one_sample_each(tables, files.get("samples")), clinical.path if clinical else None

@@ -1,48 +1,71 @@
-"""Mutation Annotation Format: one row per variant."""
+"""Mutation Annotation Format, and other tables with one row per variant."""
 
 from __future__ import annotations
+
+import re
 
 import numpy as np
 import pandas as pd
 
+from omicsub.cohort.containers import Table
 from omicsub.errors import InputError, listing
-from omicsub.io.text.layout import Layout
+from omicsub.io.text.records import GENE_COLUMNS, SAMPLE_COLUMNS, Fields, Records, find_fields
 from omicsub.limits import check_memory
-from omicsub.spelling import plain_name
 
-FIELDS = ("tumorsamplebarcode", "hugosymbol", "variantclassification")
-NON_SILENT = (
-    "Frame_Shift_Del",
-    "Frame_Shift_Ins",
-    "In_Frame_Del",
-    "In_Frame_Ins",
-    "Missense_Mutation",
-    "Nonsense_Mutation",
-    "Nonstop_Mutation",
-    "Splice_Site",
-    "Translation_Start_Site",
+# As plain names: the MAF's classes, then the Sequence Ontology's terms, then ANNOVAR's and common short forms.
+NON_SILENT = re.compile(
+    r"(?!denovo|ncrna).*(frameshift|inframe|missense|nonsense|nonstop|splicesite|translationstartsite"
+    r"|stopgain|stoplos|startlos|splice(acceptor|donor)|proteinaltering"
+    r"|nonsynonymous|splicing|truncating|^splice$)"
 )
+NOT_MUTATED = {"status": ("wildtype", "loh", "none"), "validation": ("wildtype", "redacted", "invalid")}
+EFFECT_COLUMNS = ("variantclassification", "effect", "consequence", "mutationtype", "consequencetype", "exonicfunc")
+VARIANT_COLUMNS = ("hgvspshort", "proteinchange", "aminoacidchange", "aachange", "referenceallele", "reference", "ref")
 
 
-def is_maf(header: list[str]) -> bool:
-    return len(set(FIELDS) & {plain_name(name) for name in header[:500]}) >= 2
-
-
-def read_maf(layout: Layout) -> pd.DataFrame:
-    """1 where a sample has a non-silent variant in a gene. A sample with only silent ones keeps its row of zeros."""
-    names = [plain_name(name) for name in layout.header]
-    if not set(FIELDS) <= set(names):
-        raise InputError("a MAF needs the columns Tumor_Sample_Barcode, Hugo_Symbol and Variant_Classification.")
-    positions = [names.index(field) for field in FIELDS]
-    variants = pd.DataFrame(
-        [[row[p] for p in positions] for row in layout.rows()], columns=["sample", "gene", "effect"]
+def fields(header: list[str]) -> Fields | None:
+    found = find_fields(
+        header,
+        sample=SAMPLE_COLUMNS,
+        gene=GENE_COLUMNS,
+        effect=EFFECT_COLUMNS,
+        variant=VARIANT_COLUMNS,
+        status=["mutationstatus"],
+        validation=["validationstatus"],
     )
-    changes_protein = variants["effect"].map(plain_name).isin([plain_name(effect) for effect in NON_SILENT])
-    hits = variants[changes_protein & ~variants["gene"].isin(["", "Unknown"])]
+    only_lists_genes = len(header) == 2 and found.get("sample") == 0
+    if {"sample", "gene"} <= set(found) and ({"effect", "variant"} & set(found) or only_lists_genes):
+        return found
+    if len(find_fields(header, a=["tumorsamplebarcode"], b=["hugosymbol"], c=["variantclassification"])) >= 2:
+        raise InputError("a MAF needs the columns Tumor_Sample_Barcode, Hugo_Symbol and Variant_Classification.")
+    return None
+
+
+def to_table(records: Records) -> Table:
+    """1 where a sample has a non-silent variant in a gene. A sample with only silent ones keeps its row of zeros."""
+    hits = non_silent(records)
     if hits.empty:
-        raise InputError(f"it has no non-silent variant: its classes are {listing(variants['effect'].unique())}.")
-    samples, genes = pd.Index(sorted(set(variants["sample"]))), pd.Index(sorted(set(hits["gene"])))
+        raise InputError(f"it has no non-silent variant: its classes are {listing(records.text('effect').unique())}.")
+    listed = re.findall(r"^#\s*sequenced_samples:(.*)", records.comments, re.IGNORECASE | re.MULTILINE)
+    table = mutation_table(hits, [*records.filled("sample").unique(), *" ".join(listed).split()])
+    return table.noting("a table of variants, " + ("non-silent ones" if "effect" in records.cells else "all counted"))
+
+
+def non_silent(records: Records) -> pd.DataFrame:
+    """The sample and gene of each variant that counts."""
+    variants = pd.DataFrame({"sample": records.filled("sample"), "gene": records.text("gene")})
+    counts = ~variants["gene"].isin(["", "Unknown", "NA", "."])
+    if "effect" in records.cells:
+        effects = records.plain("effect")
+        counts &= effects.isin([effect for effect in effects.unique() if NON_SILENT.match(effect)])
+    for role, values in NOT_MUTATED.items():
+        counts &= ~records.plain(role).isin(values)
+    return variants[counts]
+
+
+def mutation_table(hits: pd.DataFrame, sequenced: list[str]) -> Table:
+    samples, genes = pd.Index(sorted(set(sequenced))), pd.Index(sorted(set(hits["gene"])))
     check_memory("The table of mutations", 4 * len(samples) * len(genes))
     mutated = np.zeros((len(samples), len(genes)), np.float32)
     mutated[samples.get_indexer(hits["sample"]), genes.get_indexer(hits["gene"])] = 1
-    return pd.DataFrame(mutated, samples, genes, copy=False)
+    return Table(mutated, samples, genes, kind="mutation")

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 from pyarrow import parquet
 
+from omicsub.cohort.sample_ids import is_unnamed
 from omicsub.limits import check_memory
 
 
@@ -19,7 +20,7 @@ def read_parquet(path: Path) -> pd.DataFrame:
     with parquet.ParquetFile(path) as file:
         check_memory("The table", 16 * file.metadata.num_rows * file.metadata.num_columns)
         table = file.read().to_pandas()
-    if isinstance(table.index, pd.RangeIndex) and table.index.name is None:
+    if is_unnamed(table.index) and table.index.name is None:
         return table
     return pd.concat(
         [

@@ -6,21 +6,15 @@ import re
 from dataclasses import dataclass
 from typing import cast
 
+import numpy as np
+
+from omicsub.cohort.orientation import is_feature_name
+from omicsub.cohort.vocabulary import ANNOTATION, CLINICAL, CLINICAL_OR_GENE, MEASURES, OUTCOME, PATIENT_ID, called
 from omicsub.errors import InputError, listing, warn
 from omicsub.io.text.layout import GCT_VERSIONS
 from omicsub.spelling import MISSING_NUMBER, parse_number, plain_name
 
-_ANNOTATION = re.compile(
-    r"entrez(gene)?(id)?|hugosymbol|(gene|locus|probe|transcript|ensembl(gene)?)(id|name|symbol|type|biotype|length)s?"
-    r"|symbol|name|description|cytoband|chr|chrom|chromosome|start|end|stop|strand|length|position|pos|gweight"
-    r"|genomiccoordinate|compositeelementref"
-)
-_FEATURE_CORNER = re.compile(
-    rf"{_ANNOTATION.pattern}|features?(id|name)?|genes?|probes?|idref|mirna(id)?|hybridizationref"
-)
-_PATIENT_CORNER = re.compile(r"(patient|subject|donor|case|sample)s?(id|name|barcode)?|barcode")
-# What Firehose gives for each sample, best first.
-_MEASURES = ("normalizedcount", "readspermillionmirnamapped", "betavalue", "rpkm", "rawcount", "rawcounts", "readcount")
+_FEATURE_CORNER = rf"{ANNOTATION}|features?_(id|name)?|genes?|probes?|id_ref|mirna_(id)?|hybridization_ref"
 
 
 @dataclass
@@ -31,11 +25,12 @@ class Columns:
     rows_to_skip: int = 0  # below the header
     promised_rows: int | None = None
     patients_in_rows: bool | None = None  # as far as the layout itself tells
+    note: str = ""  # the format, or the measure that was chosen
 
 
-def _is_corner(name: str) -> bool:
-    plain = plain_name(name)
-    return plain == "id" or bool(_FEATURE_CORNER.fullmatch(plain) or _PATIENT_CORNER.fullmatch(plain))
+def is_corner(name: str) -> bool:
+    """Whether a column of this name holds the rows' names."""
+    return bool(called([plain_name(name)], f"id|{_FEATURE_CORNER}|{PATIENT_ID}")[0])
 
 
 @dataclass
@@ -54,9 +49,8 @@ class _Preview:
         return bool(cells) and all(parse_number(cell, self.decimal) is None for cell in cells)
 
     def numbers(self, position: int) -> list[float] | None:
-        """The column's values below any row of units, if all are numbers."""
-        units = all(self.is_text(p, slice(1)) or cell.lower() in MISSING_NUMBER for p, cell in enumerate(self.rows[0]))
-        numbers = [parse_number(row[position], self.decimal) for row in self.rows[units:]]
+        """The column's values, if all are numbers."""
+        numbers = [parse_number(row[position], self.decimal) for row in self.rows]
         return None if None in numbers else cast("list[float]", numbers)
 
     def counts_rows(self, position: int) -> bool:
@@ -76,8 +70,11 @@ def choose_columns(header: list[str], rows: list[list[str]], preamble: list[list
     if len(preview.rows) > 1 and others and all(preview.is_text(position, slice(1)) for position in others):
         return _two_line_columns(preview, label, others)
 
-    known = counters | {position for position in others if _ANNOTATION.fullmatch(plain_name(header[position]))}
+    known = counters | set(np.flatnonzero(called(header, ANNOTATION)).tolist()) - {label}
     annotations = known | {position for position in others if preview.is_text(position)}
+    clinical = np.flatnonzero(called(header, f"{OUTCOME}|{CLINICAL}|{CLINICAL_OR_GENE}")).tolist()
+    known |= {position for position in clinical if position != label and preview.numbers(position) is None}
+    annotations |= known
     if not (values := [position for position in others if position not in annotations]):
         raise InputError("it has no column of numbers.")
     if strays := [header[position] for position in sorted(annotations - known) if position > values[0]]:
@@ -90,15 +87,17 @@ def choose_columns(header: list[str], rows: list[list[str]], preamble: list[list
 def _label_column(preview: _Preview, first: int) -> int:
     """The first column names the rows, unless it holds their numbers or values, and a later one has text."""
     header = preview.header
-    if not preview.rows or _is_corner(header[first]) or not (numbers := preview.numbers(first)):
+    if not preview.rows or is_corner(header[first]) or not (numbers := preview.numbers(first)):
         return first
     texts = [position for position in range(first + 1, len(header)) if preview.is_text(position)]
     if not header[first] and not preview.counts_rows(first):
         # These may be names, such as Entrez ids; beside a column of patients they are a filtered table's row numbers.
         return next((position for position in texts if _orientation(header[position])), first)
     if texts:
-        return min(texts, key=lambda position: not _is_corner(header[position]))
-    if header[first] and sum(not row[first].isdecimal() for row in preview.rows) > len(numbers) / 2:
+        return min(texts, key=lambda position: not is_corner(header[position]))
+    like_next = re.sub(r"\d+", "0", header[first]) == re.sub(r"\d+", "0", "".join(header[first + 1 : first + 2]))
+    fractions = sum(not row[first].isdecimal() for row in preview.rows) > len(numbers) / 2
+    if header[first] and (fractions or like_next or is_feature_name(header[first])):
         raise InputError(f"no column names its rows: the first, {header[first]!r}, holds values.")
     return first
 
@@ -106,9 +105,9 @@ def _label_column(preview: _Preview, first: int) -> int:
 def _orientation(name: str) -> bool | None:
     """Whether a column of this name lists patients."""
     corner = plain_name(name)
-    if _PATIENT_CORNER.fullmatch(corner):
+    if called([corner], PATIENT_ID)[0]:
         return True
-    return False if _FEATURE_CORNER.fullmatch(corner) and corner != "name" else None
+    return False if called([corner], _FEATURE_CORNER)[0] and corner != "name" else None
 
 
 def _gct_columns(header: list[str], preamble: list[list[str]]) -> Columns:
@@ -117,7 +116,7 @@ def _gct_columns(header: list[str], preamble: list[list[str]]) -> Columns:
     if len(header) != 1 + row_notes + samples:
         raise InputError(f"its second line promises {samples} samples, but it has {len(header) - 1 - row_notes}.")
     values = list(range(1 + row_notes, len(header)))
-    return Columns(0, values, list(range(1, 1 + row_notes)), column_notes, features, patients_in_rows=False)
+    return Columns(0, values, list(range(1, 1 + row_notes)), column_notes, features, patients_in_rows=False, note="GCT")
 
 
 def _two_line_columns(preview: _Preview, label: int, others: list[int]) -> Columns:
@@ -125,11 +124,12 @@ def _two_line_columns(preview: _Preview, label: int, others: list[int]) -> Colum
     second = preview.rows[0]
     measures = {position: plain_name(second[position]) for position in others}
     offered = {measures[position] for position in others if not preview.is_text(position, slice(1, None))}
-    known = [measure for measure in _MEASURES if measure in offered]
+    known = [name for measure in MEASURES for name in sorted(offered) if called([name], measure)[0]]
     if not offered:
         raise InputError("it has no column of numbers.")
     if not known and len(offered) > 1:
         raise InputError(f"its row {second[label]!r} holds text where numbers belong, such as {second[others[0]]!r}.")
     chosen = known[0] if known else offered.pop()
     values = [position for position in others if measures[position] == chosen]
-    return Columns(label, values, [], rows_to_skip=1, patients_in_rows=_orientation(preview.header[label]))
+    in_rows = _orientation(preview.header[label])
+    return Columns(label, values, [], rows_to_skip=1, patients_in_rows=in_rows, note=second[values[0]])

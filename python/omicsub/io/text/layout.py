@@ -12,7 +12,7 @@ from typing import TextIO
 
 from omicsub.errors import InputError
 from omicsub.limits import check_file_size
-from omicsub.spelling import plain_name
+from omicsub.spelling import NO_NAME, SUMMARIES, plain_name
 
 SEPARATORS = "\t;,| "  # in order of preference: a decimal comma makes commas look regular too
 HEAD_LINES = 300
@@ -73,12 +73,17 @@ def numbered_lines(file: TextIO) -> Iterator[tuple[int, str]]:
         check_file_size(size)
         if len(line) == LONGEST_LINE:
             raise InputError(f"line {number} is longer than the limit of {LONGEST_LINE // 2**20} MB.")
-        if not line.isspace():
+        line = line.removeprefix("\ufeff")  # a byte-order mark
+        if line and not line.isspace():
             yield number, line.rstrip("\n\x1a")
 
 
 def find_layout(file: TextIO) -> Layout:
-    lines, head, size = numbered_lines(file), [], 0
+    return layout_of(numbered_lines(file))
+
+
+def layout_of(lines: Iterator[tuple[int, str]]) -> Layout:
+    head, size = [], 0
     for numbered in lines:
         head.append(numbered)
         size += len(numbered[1])
@@ -101,7 +106,18 @@ def find_layout(file: TextIO) -> Layout:
     while len(header) > 2 and not header[-1] and not any(any(row[len(header) - 1 :]) for row in body):
         header = header[:-1]
     body = [row[: len(header)] for row in body if len(row) >= len(header)]
-    return Layout(separator, rows[:position], header, body, chain(head[position + 1 :], lines))
+    below = position + 1
+    if len(body) > 1 and rows[below][: len(header)] == body[0] and _is_units(header, body[0], body[1:]):
+        body, below = body[1:], below + 1
+    return Layout(separator, rows[:position], header, body, chain(head[below:], lines))
+
+
+def _is_units(header: list[str], row: list[str], later: list[list[str]]) -> bool:
+    """A row of units has no number, and no name where the later rows have theirs."""
+    if any(map(_NUMBER.fullmatch, row)) or len(set(filter(None, header))) < sum(map(bool, header)):
+        return False  # under repeated names it tells a sample's measures apart
+    names = [at for at in range(len(row)) if not any(_NUMBER.fullmatch(other[at]) for other in later)]
+    return all(row[at] in NO_NAME for at in names or [0])
 
 
 def _usual_width(rows: list[list[str]]) -> int:
@@ -155,4 +171,4 @@ def _are_numbered_names(row: list[str]) -> bool:
 
 def is_summary(name: str) -> bool:
     """A spreadsheet's row or column of totals."""
-    return plain_name(name) in ("total", "totals", "grandtotal", "sum", "mean", "average")
+    return plain_name(name) in map(plain_name, SUMMARIES)

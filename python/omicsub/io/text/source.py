@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import io
-import math
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import TextIO
 
 import pandas as pd
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError
 from xopen import xopen
 
@@ -22,7 +21,6 @@ from omicsub.files import PathLike
 from omicsub.limits import MOST_SHEET_BYTES, check_file_size
 
 SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xls")
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference: nearly any bytes are valid in the last
 HEAD_BYTES = 2**22
 NON_ASCII = bytes(range(128, 256))
 
@@ -54,12 +52,13 @@ def open_lines(path: Path, sheet: str | None) -> TextIO:
     if path.suffix.lower() in SHEET_SUFFIXES:
         return io.StringIO(_worksheet(path, sheet).to_csv(sep="\t", header=False, index=False, lineterminator="\n"))
     with xopen(path, "rb", threads=0) as file:
-        head = file.read(HEAD_BYTES).rstrip(NON_ASCII)  # so that it does not end inside a character
-    matches = from_bytes(head, cp_isolation=ENCODINGS, threshold=math.inf)
-    match = min(matches, key=lambda found: ENCODINGS.index(found.encoding), default=None)
-    if match is None:
-        raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252.")
-    return xopen(path, "rt", threads=0, encoding=match.encoding.replace("utf_8", "utf_8_sig"))
+        head = file.read(HEAD_BYTES)
+    if len(head) == HEAD_BYTES:
+        head = head.rstrip(NON_ASCII)  # so that it does not end inside a character
+    if not head:
+        raise InputError("it is empty.")
+    encoding = UnicodeDammit(head, user_encodings=["utf-8", "windows-1252"]).original_encoding
+    return xopen(path, "rt", threads=0, encoding=encoding or "utf-8")
 
 
 def _worksheet(path: Path, sheet: str | None) -> pd.DataFrame:

@@ -1,0 +1,84 @@
+"""What the rows and columns that are neither patients nor features are called.
+
+In these patterns an underscore stands for any punctuation or none, and case does not count.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import compute
+
+from omicsub.spelling import SUMMARIES
+
+PATIENT_ID = r"(patient|subject|donor|case|sample|participant)s?_(id|name|barcode)?|barcode|bcr_patient_barcode"
+SUMMARY = "|".join(SUMMARIES).replace(" ", "_")
+ROW_NUMBER = r"unnamed_0|\.\.\.1"  # as pandas and readr call a column without a name
+ANNOTATION = (
+    r"entrez_(gene)?_(id)?|(hugo|hgnc)_(symbol|id)|symbol|name|description|cytoband|biotype"
+    r"|(gene|locus|probe|transcript|ensembl_(gene)?)_(id|name|symbol|type|biotype|length)s?"
+    r"|chr|chrom|chromosome|seqnames|(loc|gene|tx|chrom)?_(start|end|stop)_(pos|position|bp)?|strand|position|pos"
+    r"|(eff|effective|exon|exonic|sequence)?_length|width|(percent|percentage)_(gene)?_gc_(content)?"
+    r"|gc_(content|percent|pct)|gweight|genomic_coordinate|map_info|composite_element_ref|entity_stable_id"
+)
+_P_VALUE = r"(adj|adjusted|detection|residual)?_[pq]_val(ue)?s?|detection_p?|p_adj(ust(ed)?)?|fdr"
+STATISTIC = (
+    rf"(.*[^a-z0-9])?({_P_VALUE})(\.\d+|[^a-z0-9]+[a-z].*)?|(log2?)?_fold_change|log2?_(fc|ratio|cpm)"
+    r"|base_mean|ave_expr|lfc_se|stat(istic)?|score|median|variance|std_(dev|err)|peptides|unique_peptides"
+    r"|mol_weight_(kda)?|num_(mark|probes)|seg(ment)?_mean|qual"
+)
+# Of several columns for each sample, the one that is read: best first.
+MEASURES = (
+    "normalized_count",
+    "reads_per_million_mirna_mapped",
+    "avg_beta",
+    "beta_value",
+    "lfq_intensity",
+    "reporter_intensity_corrected",
+    "avg_signal",
+    "rpkm",
+    "(raw|read|expected|est)?_counts?",
+    "tpm",
+    "fpkm",
+    "intensity",
+    "ibaq",
+)
+# The columns of a file that holds a single sample.
+ONE_SAMPLE = "|".join(MEASURES) + (
+    r"|((tpm|fpkm|fpkm_uq)_)?unstranded|stranded_(first|second)|num_reads|(min|max)?_copy_number|scaled_estimate|value"
+)
+COUNTER = (
+    r"x?_(no_feature|too_low_aqual|not_aligned|alignment_not_unique|ambiguous)|n_(unmapped|multimapping|no_feature"
+    r"|ambiguous)|unassigned_[a-z]+"
+)
+_ENDPOINT = (
+    r"os|pfs|dfs|dss|pfi|dfi|rfs|efs|dmfs|surv|(overall_)?survival|follow_up|fu_time|disease_specific_survival"
+    r"|(progression|disease|relapse|recurrence|event|metastasis)_free_(survival|interval)?"
+)
+_UNIT = r"days?|weeks?|months?|years?"
+STATUS = r"event|(vital|fu)?_status|fustat|censor(ed|ing)?|dead|death|deceased|died|alive|relapsed?|recurrence"
+OUTCOME = (
+    rf"({_ENDPOINT})(_(time|in|{_UNIT}|wks|mos?|yrs?|{STATUS}|stat|ind|indicator|cdr))*|([a-z]+\.)?({STATUS})"
+    rf"|(time|{_UNIT}|{STATUS})_(of)?_({_ENDPOINT})|([a-z]+\.)?(time|{_UNIT})_to_[a-z].*|(time)?_(in)?_({_UNIT})"
+    r"|last_contact_days_to|death_(days_to|event)|progression|response|responder|outcome"
+)
+CLINICAL = (
+    r"age_(at_.*|(in)?_years|group)|(diagnosis|patient)_age|year_of_(birth|diagnosis)|gender|ethnicity"
+    r"|(ajcc)?_(pathologic(al)?|clinical)?_(tumou?r)?_(stage|grade)|(tumou?r)?_purity|batch_(id|number)?|plate_(id)?"
+    r"|(pam50|molecular|published)?_subtype|cluster|label|class|group|condition|treatment|histology|smoking_(status)?"
+    r"|sample_type|cancer_type|diagnosis"
+)
+CLINICAL_OR_GENE = r"age|sex|time|race|bmi|efs"  # in capitals, these are also the names of genes and proteins
+
+
+def spelt_freely(pattern: str) -> str:
+    return pattern.replace("_", "[^a-z0-9]*")
+
+
+def called(names: Sequence[str] | pa.Array, pattern: str) -> np.ndarray:
+    """Which of the names match the whole pattern."""
+    whole = spelt_freely(rf"^\s*(?:{pattern})[\s)\]]*$")
+    texts = names if isinstance(names, pa.Array) else pa.array(names, pa.string())
+    return np.asarray(compute.match_substring_regex(texts, whole, ignore_case=True), bool)

@@ -1,0 +1,107 @@
+"""Tables with one record to a row, such as a variant or a segment, of which a few named columns are read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from sys import intern
+
+import numpy as np
+import pandas as pd
+
+from omicsub.errors import InputError
+from omicsub.io.text.decimal_mark import decimal_mark
+from omicsub.io.text.layout import Layout, find_layout, is_summary, split
+from omicsub.io.text.source import naming, open_lines
+from omicsub.spelling import MISSING, parse_number, plain_name, unescape
+
+Fields = dict[str, int]  # from a column's role to its position
+SAMPLE_COLUMNS = (
+    "tumorsamplebarcode",
+    "sampleid",
+    "sample",
+    "samplename",
+    "samplebarcode",
+    "tumorsampleid",
+    "patientid",
+    "patient",
+    "caseid",
+    "icgcdonorid",
+    "barcode",
+)
+GENE_COLUMNS = ("hugosymbol", "hugogenesymbol", "genesymbol", "gene", "symbol", "genename", "geneid", "entrezgeneid")
+
+
+def find_fields(header: list[str], **names: Iterable[str]) -> Fields:
+    """For each role that the header has, the position of the first of its plain names."""
+    own = {plain_name(name): position for position, name in reversed(list(enumerate(header)))}
+    found = {role: next((own[name] for name in wanted if name in own), None) for role, wanted in names.items()}
+    return {role: position for role, position in found.items() if position is not None}
+
+
+@dataclass
+class Records:
+    cells: pd.DataFrame  # the columns, by role
+    names: Mapping[str, str]  # what the table itself calls each
+    comments: str = ""
+    separator: str = "\t"
+    decimal: str | None = None
+
+    def text(self, role: str) -> pd.Series:
+        """Blank where the table lacks the column."""
+        if role not in self.cells:
+            return pd.Series("", self.cells.index, dtype=object)
+        codes, values = pd.factorize(self.cells[role])
+        texts = [f"{v:.0f}" if isinstance(v, float) and v.is_integer() else unescape(str(v)) for v in values]
+        return pd.Series(np.array([*texts, ""], object)[codes], self.cells.index)
+
+    def plain(self, role: str) -> pd.Series:
+        text = self.text(role)
+        return text.map({cell: plain_name(cell) for cell in text.unique()})
+
+    def filled(self, role: str) -> pd.Series:
+        text = self.text(role)
+        if (blank := text == "").any():
+            raise InputError(f"row {blank.argmax() + 1} below the header has no {self.names[role]}.")
+        return text
+
+    def numbers(self, role: str) -> np.ndarray:
+        if self.cells[role].dtype.kind in "biuf":
+            return np.asarray(self.cells[role].to_numpy(float, na_value=np.nan))
+        codes, cells = pd.factorize(self.text(role))
+        mark = decimal_mark([*cells, *map(str, self.cells.head(200).to_numpy().ravel())], self.separator, self.decimal)
+        numbers = pd.to_numeric(cells, errors="coerce").to_numpy(float) if mark == "." else np.full(len(cells), np.nan)
+        for position in np.flatnonzero(np.isnan(numbers)):
+            if (number := parse_number(cells[position], mark)) is None:
+                raise InputError(f"there is text where a number belongs: {cells[position]!r} in {self.names[role]!r}.")
+            numbers[position] = number
+        return np.asarray(numbers[codes])
+
+
+def read_records(layout: Layout, fields: Fields, decimal: str | None = None) -> Records:
+    """Programs trim a record's empty cells at the end, so a row may be shorter than the header."""
+    width, positions = len(layout.header), list(fields.values())
+    cells: list[str] = []
+    for number, line in layout.lines:
+        row = split(line, layout.separator) if '"' in line or layout.separator == " " else line.split(layout.separator)
+        if len(row) > width and not line.startswith("#"):
+            layout.cells(number, line)  # refuses cells beyond the header's
+        row += [""] * (width - len(row))
+        wanted = [intern(row[position].strip()) for position in positions]
+        if any(wanted) and not line.startswith("#") and row[positions[0]] != layout.header[positions[0]]:
+            cells += wanted
+    frame = pd.DataFrame(np.array(cells, object).reshape(-1, len(fields)), columns=list(fields))
+    if len(frame) and (is_summary(row[0]) or (frame.iloc[-1].str.lower().isin(MISSING)).all()):
+        frame = frame.iloc[:-1]
+    if frame.empty:
+        raise InputError("it has a header but no rows.")
+    names = {role: layout.header[position] for role, position in fields.items()}
+    return Records(frame, names, "\n".join(map(" ".join, layout.preamble)), layout.separator, decimal)
+
+
+def read_text_columns(path: Path) -> pd.DataFrame:
+    """A small table as text, with its columns under their plain names."""
+    with naming(path), open_lines(path, None) as lines:
+        layout = find_layout(lines)
+        return read_records(layout, {plain_name(name): at for at, name in enumerate(layout.header)}).cells

@@ -1,0 +1,50 @@
+"""Choosing one tumour sample for each patient of a study, the same in all its omics."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from omicsub.cohort.containers import Table
+from omicsub.cohort.sample_ids import is_barcode, patient_key, patient_keys, tissue_codes, tumour_ranks
+
+NOT_TUMOUR = re.compile(r"normal|control|cell.?line|xenograft|organoid|cancer model", re.IGNORECASE)
+# Best first. A type that is not stated comes after the primary tumour.
+TUMOUR_TYPES = ("^(?!.*(additional|new)).*primary", None, "recur|relaps|progress|treatment", "metasta")
+
+
+def sample_key(name: str) -> str:
+    """A barcode's vial, portion and plate differ between the assays of one sample."""
+    return f"{patient_key(name)}-{tissue_codes([name])[0] or 1:02}" if is_barcode(name) else name
+
+
+def _rank(sample_type: str) -> int:
+    ranks = (rank for rank, words in enumerate(TUMOUR_TYPES) if words and re.search(words, sample_type, re.IGNORECASE))
+    return max(ranks, default=TUMOUR_TYPES.index(None))
+
+
+def passed_over(assays: pd.DataFrame, *, same_type_serves: bool) -> pd.Series:
+    """Why each row of `omic`, `sample`, `patient` and `type` is left out; blank for those that are kept.
+
+    With `same_type_serves`, an omic that lacks the patient's chosen sample takes another of the same type.
+    """
+    assays = assays.assign(
+        key=assays["sample"].map(sample_key), rank=assays["type"].map(_rank), code=tumour_ranks(assays["sample"])
+    )
+    is_tumour = (assays["code"] >= 0) & ~assays["type"].map(NOT_TUMOUR.search).astype(bool)
+    tumours = assays[is_tumour]
+    tumours = tumours.assign(lacks=-tumours.groupby("key")["omic"].transform("nunique"))
+    tumours = tumours.sort_values(["rank", "code", "lacks", "key"])
+    best = tumours.groupby(["patient", "omic"] if same_type_serves else "patient")["key"].transform("first")
+    kept = (tumours["key"] == best) & (tumours["rank"] == tumours.groupby("patient")["rank"].transform("first"))
+    reasons = pd.Series(np.where(is_tumour, "another sample of this patient was kept", "normal tissue or control"))
+    return reasons.set_axis(assays.index).mask(assays.index.isin(kept.index[kept]), "")
+
+
+def named_by_patient(table: Table, patients: pd.Series) -> Table:
+    """A barcode stays, as it already tells its patient."""
+    samples = table.sample_names
+    return replace(table, samples=samples.where(patient_keys(samples) == patient_keys(patients), patients.to_numpy()))
