@@ -7,7 +7,7 @@ VERSION := $(shell sed -n 's/^Version: //p' DESCRIPTION)
 IN_ENV := PATH="$(PREFIX)/bin:$$PATH" RETICULATE_PYTHON="$(PREFIX)/bin/python" \
 	R_LIBS="$(CURDIR)/build/library:$(PREFIX)/lib/R/library:/usr/lib/R/site-library"
 
-.PHONY: env demo test test-python test-r lint format docs benchmark
+.PHONY: env demo test test-python test-r lint format docs site benchmark
 
 env: .conda/.built
 
@@ -58,6 +58,13 @@ format: env
 
 docs: env
 	$(IN_ENV) Rscript -e 'roxygen2::roxygenise(load_code = "source")'
+
+site: env
+	rm -rf build/site build/site-pages
+	$(IN_ENV) python docs/site/gather.py build/site-pages
+	$(IN_ENV) sphinx-build --quiet --fail-on-warning --conf-dir docs/site --doctree-dir build/site-pages/.doctrees \
+		build/site-pages build/site
+	@echo "Open build/site/index.html"
 
 benchmark: env
 	mkdir -p build/library

@@ -37,6 +37,10 @@ dependencies:
   - r-survminer
   - r-withr
   - pandoc
+  # the site
+  - furo
+  - myst-parser
+  - sphinx>=8.1
   # tests and tools
   - hypothesis
   - mypy
