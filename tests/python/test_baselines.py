@@ -1,9 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse.csgraph import laplacian
 from sklearn.metrics import adjusted_rand_score as ari
 
-from omicsub import NEMO, SNF, InputError, simulate_cohort
+from omicsub import NEMO, SNF, InputError, NoStructureWarning, simulate_cohort
 from omicsub.models.baselines import affinity
 from omicsub.models.baselines.mcca import canonical_variates, mcca_subtypes
 
@@ -36,6 +37,28 @@ def test_nemo_matches_the_original(omics, reference):
 def test_nemo_matches_the_original_with_missing_omics(partial, reference):
     model = NEMO(3, n_neighbors=10, kinds="as_is").fit(partial)
     check(model, reference["nemo_graph_partial"], reference["patients"]["nemo_partial"])
+
+
+@pytest.mark.filterwarnings("ignore::omicsub.NoStructureWarning")
+@pytest.mark.parametrize(("model", "power"), [(SNF, 0), (NEMO, 1)])
+def test_k_is_at_the_largest_gap_of_the_laplacian_without_self_loops(model, power):
+    """SNFtool 2.3.1 takes the gap as it is, and NEMO times k. SciPy's Laplacian leaves the diagonal out."""
+    fitted, ks = model().fit(simulate_cohort(70, (150, 80), 5, effect=1)[0]), np.arange(2, 9)
+    expected = np.diff(np.linalg.eigvalsh(laplacian(fitted.affinity_, normed=True)))[ks - 1] * ks**power
+    np.testing.assert_allclose(fitted.k_evidence_["score"], expected, atol=1e-7)
+    assert fitted.n_clusters_ == ks[expected.argmax()]
+
+
+def test_nemo_chooses_four_subtypes_in_the_example(acc):
+    assert NEMO().fit(acc[0]).n_clusters_ == 4
+
+
+@pytest.mark.parametrize("model", [SNF(), NEMO(3)])
+def test_noise_has_no_structure_and_no_omic_is_said_to_weigh_more(model):
+    with pytest.warns(NoStructureWarning):
+        model.fit(simulate_cohort(60, effect=0)[0])
+    assert not model.has_structure_
+    assert not hasattr(model, "omic_weights_")
 
 
 def test_the_solver_for_large_graphs_gives_the_same_labels(omics, reference, monkeypatch):

@@ -60,6 +60,13 @@ def eigenpairs(graph: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     return values[::-1], vectors[:, ::-1]
 
 
+def eigengaps(graph: np.ndarray, ks: list[int]) -> np.ndarray:
+    """The gap after each k-th eigenvalue. Both originals choose k on the graph without its diagonal."""
+    hollow = graph.copy()
+    np.fill_diagonal(hollow, 0)
+    return np.asarray(-np.diff(eigenpairs(hollow, max(ks) + 1)[0])[np.array(ks) - 1])
+
+
 def discretise(vectors: np.ndarray) -> np.ndarray:
     """Yu and Shi's rotation of the eigenvectors towards indicators, started as SNFtool starts it.
 

@@ -11,14 +11,15 @@ import pandas as pd
 from omicsub.aliases import Kinds
 from omicsub.cohort.alignment import Cohort
 from omicsub.cohort.sparse import sums_of_squares
-from omicsub.errors import InputError, require_whole
+from omicsub.errors import InputError, collecting, require_whole
 from omicsub.integration.candidate_ks import candidate_ks, check_distinct
 from omicsub.integration.graph import SAME_PATIENT, nearest
 from omicsub.integration.pca import unit_rows
 from omicsub.integration.prepare import PreparedCohort
+from omicsub.integration.structure_test import SIGNIFICANCE, report_structure
 from omicsub.limits import check_memory
 from omicsub.models.base import Placement, SubtypeEstimator
-from omicsub.models.baselines.affinity import discretise, eigenpairs
+from omicsub.models.baselines.affinity import discretise, eigengaps, eigenpairs
 from omicsub.preprocessing.kinds import DISCRETE
 from omicsub.preprocessing.pipeline import Standardised
 from omicsub.preprocessing.recipes import BASELINE, Recipe
@@ -28,6 +29,39 @@ VOTERS = 10
 SPECTRAL_CLUSTERING = Step.of(
     "spectral_clustering", "The graph was partitioned by normalised spectral clustering, discretised after Yu and Shi."
 )
+TESTED_GRAPH = Step.of(
+    "tested_graph",
+    "Structure was tested on another graph, that of the weighted omics as FusedGraph fuses them.",
+)
+DESCRIPTIONS = {
+    "preprocessing": """
+        Raw counts are logged, and each omic's 2,000 most variable features are z-scored. As every estimator does, it
+        warns where `select_k`'s test finds no structure.""",
+    "random_state": """
+        random_state : int
+            Nothing in the method is random; this lets one call serve every estimator.""",
+    "attributes": """
+        assignments_ : DataFrame
+            By sample: `subtype` (1 to k, largest first), `confidence`, and `prob_1` to `prob_k`.
+        labels_ : ndarray
+            The `subtype` column.
+        embedding_ : ndarray
+            Each patient's coordinates on the graph's leading eigenvectors.
+        affinity_ : ndarray
+            The fused graph, in the order of `assignments_`.
+        n_clusters_ : int
+            The number of subtypes.
+        has_structure_ : bool
+            False where the patients look like one population.
+        k_evidence_ : DataFrame
+            The method's `score` for each `k` that was considered, and the test of structure.
+        preprocessing_ : DataFrame
+            What was done to each omic.
+        dropped_ : DataFrame
+            Every sample and feature that was left out, and why.
+        record_ : FitRecord
+            Every setting and step as fields, which `methods_text` puts into words.""",
+}
 
 
 class BaselineEstimator(SubtypeEstimator):
@@ -52,8 +86,13 @@ class BaselineEstimator(SubtypeEstimator):
     def _graph(self, cohort: Cohort) -> tuple[np.ndarray, Step]: ...
 
     @abstractmethod
-    def _score_ks(self, eigenvalues: np.ndarray, ks: np.ndarray) -> np.ndarray:
+    def _score_gaps(self, gaps: np.ndarray, ks: list[int]) -> np.ndarray:
         """The original's own criterion for the number of subtypes."""
+
+    @property
+    def has_structure_(self) -> bool:
+        """False where the patients look like one population, whatever k was asked for."""
+        return bool(self.k_evidence_["has_structure"].iloc[0])
 
     def _recipe(self) -> Recipe:
         return BASELINE
@@ -72,12 +111,15 @@ class BaselineEstimator(SubtypeEstimator):
             f"{type(self).__name__} on {len(cohort.names):,} patients", 8 * (omics + 5) * len(cohort.names) ** 2
         )
         graph, fusion = self._graph(cohort)
-        eigenvalues, vectors = eigenpairs(graph, max(ks) + 1)
-        scores = self._score_ks(eigenvalues, np.array(ks))
+        scores = self._score_gaps(eigengaps(graph, ks), ks)
         k = ks[int(scores.argmax())]
-        self.k_evidence_ = pd.DataFrame({"k": ks, "score": scores, "chosen": np.equal(ks, k)})
+        with collecting():  # the test's own preprocessing would repeat this fit's warnings
+            p_value = prepared.structure_p_value
+        structure = {"structure_p_value": p_value, "has_structure": p_value <= SIGNIFICANCE}
+        self.k_evidence_ = pd.DataFrame({"k": ks, "score": scores, "chosen": np.equal(ks, k), **structure})
         self.affinity_ = graph[np.ix_(cohort.input_order, cohort.input_order)]
-        probabilities, embedding = discretise(vectors[:, :k]), unit_rows(vectors[:, :k])
+        vectors = eigenpairs(graph, k)[1]
+        probabilities, embedding = discretise(vectors), unit_rows(vectors)
         self._profiles = [omic.values for omic in cohort.omics]
         self._votes = [probabilities[rows] for rows in cohort.present().T]
         self._embeddings = [embedding[rows] for rows in cohort.present().T]
@@ -85,7 +127,7 @@ class BaselineEstimator(SubtypeEstimator):
         if self.n_clusters is None:
             rule = "The number of subtypes, {k}, was chosen from {least} to {most} by the method's own eigengap."
             steps.append(Step.of("choice_of_k", rule, k=k, least=ks[0], most=ks[-1]))
-        return Placement(probabilities, embedding), steps
+        return Placement(probabilities, embedding), [*steps, TESTED_GRAPH, report_structure(p_value)]
 
     def _place(self, values: list[Any], present: np.ndarray) -> Placement:
         """Neither original assigns new patients. Here the nearest training patients vote, by inverse distance.

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import linalg
 
+from omicsub.aliases import Kinds, Omics, PerPatient
 from omicsub.integration.candidate_ks import candidate_ks, check_distinct
 from omicsub.integration.partitions import by_size
 from omicsub.integration.pca import pad_rows, pca
@@ -33,8 +32,8 @@ def canonical_variates(scores: list[np.ndarray], count: int) -> list[np.ndarray]
     ]
 
 
-def mcca_subtypes(omics: Any, k: int) -> pd.Series:
-    cohort = prepare(omics).standardised(BASELINE).cohort
+def mcca_subtypes(omics: Omics, k: int, kinds: Kinds | None = None, batch: PerPatient | None = None) -> pd.Series:
+    cohort = prepare(omics, kinds, batch).standardised(BASELINE).cohort
     ks = candidate_ks(k, len(cohort.names))
     [k], present = check_distinct(ks, cohort), cohort.present()
     axes = [pca(omic.values, LARGEST_RANK) for omic in cohort.omics]

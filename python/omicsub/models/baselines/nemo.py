@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from omicsub.cohort.alignment import Cohort
+from omicsub.docstrings import documented
 from omicsub.models.baselines.affinity import affinity, strongest
-from omicsub.models.baselines.base import BaselineEstimator
+from omicsub.models.baselines.base import DESCRIPTIONS, BaselineEstimator
 from omicsub.record.fields import Step
 
 PATIENTS_PER_NEIGHBOUR = 6
@@ -23,19 +24,32 @@ def nemo_graph(omics: list[np.ndarray], present: np.ndarray, neighbours: list[in
     return np.asarray(graph)
 
 
+@documented(**DESCRIPTIONS)
 class NEMO(BaselineEstimator):
-    """NEMO, as a baseline. Patients may lack omics.
+    """Neighbourhood-based multi-omics clustering, as a baseline. Patients may lack omics.
 
-    The preprocessing and the attributes are those of `SNF`.
+    {preprocessing}
 
     Parameters
     ----------
     n_clusters : int, optional
-        Left out, it is chosen from 2 to 8 by NEMO's weighted eigengap.
+        The number of subtypes. Left out, it is chosen from 2 to 8 by NEMO's rule: the largest eigengap times k.
     n_neighbors : int, optional
-        A sixth of each omic's patients by default.
-    kinds, random_state, verbose
-        As for `SNF`.
+        The size of each patient's neighbourhood; a sixth of each omic's patients by default.
+    {kinds}
+    {random_state}
+    {verbose}
+
+    Attributes
+    ----------
+    {attributes}
+
+    Examples
+    --------
+    >>> from omicsub import NEMO, simulate_cohort
+    >>> omics, clinical = simulate_cohort(90, subtypes=3, effect=2)
+    >>> NEMO().fit(omics).n_clusters_
+    3
     """
 
     method = "nemo"
@@ -47,5 +61,5 @@ class NEMO(BaselineEstimator):
         step = Step.of("nemo", text, neighbours=", ".join(map(str, neighbours)))
         return nemo_graph([omic.values for omic in cohort.omics], cohort.present(), neighbours), step
 
-    def _score_ks(self, eigenvalues: np.ndarray, ks: np.ndarray) -> np.ndarray:
-        return np.asarray((eigenvalues[ks - 1] - eigenvalues[ks]) * ks)
+    def _score_gaps(self, gaps: np.ndarray, ks: list[int]) -> np.ndarray:
+        return np.asarray(gaps * ks)

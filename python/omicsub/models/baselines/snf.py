@@ -6,9 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from omicsub.cohort.alignment import Cohort
+from omicsub.docstrings import documented
 from omicsub.errors import InputError, listing
 from omicsub.models.baselines.affinity import KERNEL_WIDTH, affinity, strongest
-from omicsub.models.baselines.base import BaselineEstimator
+from omicsub.models.baselines.base import DESCRIPTIONS, BaselineEstimator
 from omicsub.progress import track
 from omicsub.record.fields import Step
 
@@ -40,28 +41,32 @@ def snf_graph(omics: list[np.ndarray], neighbours: int) -> np.ndarray:
     return _balance(np.sum(graphs, axis=0, dtype=np.float64))
 
 
+@documented(**DESCRIPTIONS)
 class SNF(BaselineEstimator):
     """Similarity network fusion, as a baseline. Every patient needs every omic.
 
-    Raw counts are logged, and each omic's 2,000 most variable features are z-scored.
+    {preprocessing}
 
     Parameters
     ----------
     n_clusters : int, optional
-        Left out, it is chosen from 2 to 8 by SNFtool's eigengap.
+        The number of subtypes. Left out, it is chosen from 2 to 8 by the largest eigengap, as in SNFtool 2.3.1.
     n_neighbors : int, optional
-        20 by default.
-    kinds, verbose
-        As for `SMMSN`.
-    random_state : int
-        Unused, as nothing is random; it lets one call serve every estimator.
+        The size of each patient's neighbourhood; 20 by default.
+    {kinds}
+    {random_state}
+    {verbose}
 
     Attributes
     ----------
-    assignments_, labels_, embedding_, n_clusters_, k_evidence_, preprocessing_, dropped_
-        As for `SMMSN`.
-    affinity_ : ndarray
-        The fused graph, in the order of `assignments_`.
+    {attributes}
+
+    Examples
+    --------
+    >>> from omicsub import SNF, simulate_cohort
+    >>> omics, clinical = simulate_cohort(90, subtypes=3, effect=2)
+    >>> SNF().fit(omics).n_clusters_
+    3
     """
 
     method = "snf"
@@ -77,7 +82,5 @@ class SNF(BaselineEstimator):
         step = Step.of("snf", text, neighbours=neighbours, sigma=KERNEL_WIDTH, rounds=ROUNDS)
         return snf_graph([omic.values for omic in cohort.omics], neighbours), step
 
-    def _score_ks(self, eigenvalues: np.ndarray, ks: np.ndarray) -> np.ndarray:
-        # SNFtool takes the gaps of the graph without its diagonal, which is half of every row.
-        values = 2 * eigenvalues - 1
-        return np.asarray((values[ks - 1] - values[ks]) * values[ks - 1] / values[ks])
+    def _score_gaps(self, gaps: np.ndarray, ks: list[int]) -> np.ndarray:
+        return gaps
