@@ -93,6 +93,7 @@ def test_missing_survival_is_left_out_and_reported(patients):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
+        (lambda t: t.assign(event=t["event"].mask(t["event"] == 0)), "a time but no status"),
         (lambda t: t.assign(event=0), "None of the 60 patients"),
         (lambda t: pd.concat([t, t.loc[["p09"]].assign(time=1)]), "'p09' have several rows that disagree on 'time'"),
         (lambda t: t.assign(event=t["event"].mask(t.index == "p04", 2)), "has '2' for 'p04'"),
@@ -221,3 +222,11 @@ def test_a_treatment_coded_1_and_2_must_be_explained(patients):
     with pytest.raises(InputError, match="Set `treated`"):
         omicsub.treatment_response(patients["planted"], clinical, "arm")
     assert omicsub.treatment_response(patients["planted"], clinical, "arm", treated=2)["n_treated"].sum() == 40
+
+
+def test_an_unknown_treatment_is_not_the_lack_of_one(patients):
+    with pytest.warns(OmicsubWarning, match="20 patients with no value for 'drug'"):
+        table = omicsub.treatment_response(
+            patients["planted"], patients.assign(drug=["X", "None", "Unknown"] * 20), "drug"
+        )
+    assert table[["n_treated", "n_untreated"]].sum().tolist() == [20, 20]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from omicsub.clinical.columns import bare_name
 from omicsub.errors import InputError, listing, require_choice
@@ -43,6 +44,8 @@ _STATUSES[UNSPECIFIED] = ["event", f"(surv(ival)?|fu){_STATUS}", "status"]
 _VITAL = ["vitalstatus", "death|dead|died|deceased"]
 _DEATH = ["daystodeath|deathdaysto"]
 _FOLLOW_UP = ["daysto(last)?followup|lastcontactdaysto"]
+_ALONE = {name: [stem if name in ENDPOINTS else "survival"] for name, stem in _STEMS.items()}
+_ANY = re.compile("|".join(chain(*_TIMES.values(), *_STATUSES.values(), *_ALONE.values(), _VITAL, _DEATH, _FOLLOW_UP)))
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ def _matching(names: Iterable[str], patterns: list[str]) -> list[str]:
 def _candidates(names: list[str], endpoint: str) -> tuple[list[str], list[str]]:
     """The times and the statuses."""
     times, statuses = _matching(names, _TIMES[endpoint]), _matching(names, _STATUSES[endpoint])
-    alone = _matching(names, [_STEMS[endpoint] if endpoint in ENDPOINTS else "survival"])
+    alone = _matching(names, _ALONE[endpoint])
     # Xena's OS is the status beside OS.time; elsewhere OS is the time beside a status.
     times, statuses = (times, statuses + alone) if times else (alone, statuses)
     return times, statuses + (_matching(names, _VITAL) if endpoint == "OS" else [])
@@ -75,7 +78,7 @@ def _candidates(names: list[str], endpoint: str) -> tuple[list[str], list[str]]:
 
 def complete_pairs(names: Iterable[str]) -> dict[str, Columns]:
     """The endpoints whose time and status both bear their name."""
-    names, pairs = list(names), {}
+    names, pairs = outcome_columns(names), {}
     for endpoint in ENDPOINTS:
         times, statuses = _candidates(names, endpoint)
         death, follow_up = _matching(names, _DEATH), tuple(follow_up_columns(names))
@@ -88,7 +91,7 @@ def complete_pairs(names: Iterable[str]) -> dict[str, Columns]:
 
 def usual_pair(names: Iterable[str]) -> Columns | None:
     """Overall survival, or else a time and a status that name no other endpoint."""
-    names = list(names)
+    names = outcome_columns(names)
     if overall := complete_pairs(names).get("OS"):
         return overall
     (os_times, os_statuses), (times, statuses) = _candidates(names, "OS"), _candidates(names, UNSPECIFIED)
@@ -103,7 +106,7 @@ def usual_pair(names: Iterable[str]) -> Columns | None:
 
 def has_survival(names: Iterable[str]) -> bool:
     """Whether `choose_columns` finds a pair when it is told nothing."""
-    names = list(names)
+    names = outcome_columns(names)
     return bool(usual_pair(names)) or len(complete_pairs(names)) == 1
 
 
@@ -121,7 +124,7 @@ def endpoint_of(name: str) -> str | None:
 
 def outcome_columns(names: Iterable[str]) -> list[str]:
     """The columns that hold a time or status of any endpoint, and so are neither covariates nor features."""
-    return [name for name in names if endpoint_of(name)]
+    return [name for name in names if _ANY.fullmatch(bare_name(name))]
 
 
 def unit_in_name(name: str) -> str | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from omicsub.errors import InputError, listing
 
 def assignments_of(given: Subtypes) -> pd.DataFrame:
     """A table with a `subtype` column, indexed by sample; by position, where the labels have no names."""
-    subtypes: object = getattr(given, "assignments_", given)
+    subtypes: Any = getattr(given, "assignments_", given)
     if hasattr(subtypes, "get_params"):
         raise InputError("This model holds no patients' subtypes: fit it, or pass the result of assign().")
     if isinstance(subtypes, Mapping | list | tuple | np.ndarray | pd.Categorical):

@@ -94,6 +94,12 @@ class Subjects:
                     f"{listing(survival.columns.times)}, and the rest would give a biased result. Name a `time` column "
                     "that has both; for the GDC's clinical.tsv, put its follow_up.tsv beside it."
                 )
+        blank = merged["event"].isna() & merged["time"].notna()
+        if blank.sum() > 1 and (merged["event"].dropna() == 1).all():
+            raise InputError(
+                f"{blank.sum()} patients have a time but no status in {survival.columns.event!r}, and all others had "
+                "an event. If a blank means no event, write 0 there."
+            )
         for problem, affected in rows.groupby("problem"):
             self.keep(self.labels.index.difference(affected.index), str(problem))
         self.keep(merged.dropna().index, "no survival time or status")

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from omicsub.aliases import Clinical, Subtypes
+from omicsub.clinical.columns import require_columns
 from omicsub.clinical.survival import Survival, find_survival
 from omicsub.clinical.variables import tidy_column
 from omicsub.docstrings import documented
@@ -17,7 +18,7 @@ from omicsub.evidence.subjects import Subjects
 from omicsub.evidence.survival.cox import fit_cox
 from omicsub.evidence.survival.hazards import design_terms, two_groups, with_columns
 from omicsub.io.inputs import as_clinical
-from omicsub.spelling import folded, parse_number
+from omicsub.spelling import MISSING_NUMBER, folded, parse_number
 
 TREATED_WORDS = ("yes", "y", "treated")
 UNTREATED_WORDS = (0, "no", "n", "none", "untreated", "control", "placebo")
@@ -32,9 +33,15 @@ def _meaning(value: object) -> float | str:
     return folded(str(value)).rstrip(".") if number is None or np.isnan(number) else number
 
 
+def _known(column: pd.Series) -> pd.Series:
+    """A patient whose treatment is "Unknown" is not untreated."""
+    unknown = column.astype(str).map(folded).isin(MISSING_NUMBER - set(UNTREATED_WORDS))
+    return tidy_column(column).mask(unknown.to_numpy())
+
+
 def treated_value(column: pd.Series, treated: Hashable) -> float | str:
     """What stands for treatment in the whole column. Beside a 2, a 1 may mean either."""
-    values = tidy_column(column).dropna().unique()
+    values = _known(column).dropna().unique()
     levels = {_meaning(value) for value in values}
     if treated is not None:
         chosen = levels & {_meaning(treated)}
@@ -48,7 +55,8 @@ def treated_value(column: pd.Series, treated: Hashable) -> float | str:
 def treatment_table(
     subjects: Subjects, survival: Survival, clinical: pd.DataFrame, treatment: str, treated: Hashable, seed: int
 ) -> pd.DataFrame:
-    survival, values = with_columns(subjects, survival, clinical, [treatment])
+    require_columns(clinical, [treatment])
+    survival, values = with_columns(subjects, survival, _known(clinical[treatment]).to_frame(), [treatment])
     chosen = treated_value(clinical[treatment], treated)
     exposed = np.array([_meaning(value) == chosen for value in values[treatment]])
     if exposed.all() or not exposed.any():
