@@ -1,11 +1,14 @@
 import subprocess
 import sys
+from collections import Counter
 
 import pandas as pd
 import pytest
 
 from omicsub import NEMO, SMMSN
 from omicsub.cli import main
+from omicsub.integration import prepare
+from omicsub.preprocessing import pipeline
 
 
 @pytest.fixture
@@ -35,6 +38,10 @@ def test_run_gives_pythons_result_and_predict_repeats_it(files, cohort):
         (["--method", "snf", "--preset", "paper"], "SNF has no setting 'preset'"),
         (["--clinical", "c.csv", "--time", "days"], "no column 'days'"),
         (["--batch", "site"], "no clinical table was given"),
+        (["--no-report", "--known", "subtype"], "--known is for the report, and has no effect with --no-report"),
+        (["--sample", "id"], "--sample has no effect without --clinical"),
+        (["--method", "graph", "--device", "cpu"], "FusedGraph has no setting 'device'"),
+        (["--clinical", "c.csv", "--adjust", "time"], "--adjust holds the outcome 'time'"),
         (["--out", "c.csv/results"], "Can't write to"),
     ],
 )
@@ -45,9 +52,36 @@ def test_bad_input_gets_one_line_and_leaves_nothing(options, message, files, tmp
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.tsv", "b.csv", "c.csv"]
 
 
+def test_a_run_aligns_and_preprocesses_once_for_the_fit_and_its_report(files, write, monkeypatch):
+    calls = Counter()
+    for module, name in [(prepare, "align"), (pipeline, "detect_encoding"), (prepare, "weighted_projection")]:
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *a, real=real, name=name, **k: calls.update([name]) or real(*a, **k))
+    monkeypatch.setattr("omicsub.evidence.features.measurements.align", None)
+    regions = write("feature,region\nfeature1_1,CDS\nfeature1_2,enhancer\n", "regions.csv")
+    assert main(["run", *files, "-k", "3", "--method", "graph", "--regions", str(regions)]) == 0
+    assert (calls["align"], calls["detect_encoding"]) == (1, 2)
+    assert calls["weighted_projection"] == 1
+    assert set(pd.read_csv("results/region_importance.csv")["region"]) == {"CDS", "enhancer", "unknown"}
+    assert pd.read_csv("results/comparison.csv")["labeling"].tolist() == ["this report", "SNF", "NEMO"]
+
+
+def test_check_prints_the_guesses_and_writes_nothing(files, tmp_path, capsys):
+    assert main(["check", *files, "--clinical", "c.csv", "--kind", "omic2=as_is"]) == 0
+    printed = capsys.readouterr().out
+    for line in (
+        "omic1: continuous; 60 patients, 150 of 150",
+        "omic2: as_is",
+        "60  omic1, omic2, clinical",
+        "unit: days",
+    ):
+        assert line in printed
+    assert not (tmp_path / "results").exists()
+
+
 def test_the_commands_that_write_one_table(files, cohort):
-    assert main(["select-k", *files]) == 0
-    assert pd.read_csv("results/select_k.csv").query("chosen")["k"].item() == 3
+    assert main(["select-k", *files, "-k", "3", "5"]) == 0
+    assert pd.read_csv("results/select_k.csv")[["k", "chosen"]].to_numpy().tolist() == [[3, True], [5, False]]
     assert main(["benchmark", *files, "-k", "3", "--methods", "snf", "--clinical", "c.csv", "--known", "subtype"]) == 0
     assert pd.read_csv("results/benchmark.csv")["ari_known"][0] == 1
     assert main(["sweep", *files, "-k", "2", "3", "--methods", "nemo"]) == 0
@@ -56,10 +90,12 @@ def test_the_commands_that_write_one_table(files, cohort):
     )
 
 
-def test_help_imports_nothing_heavy_and_evidence_never_torch():
+def test_help_imports_nothing_heavy_and_neither_evidence_nor_the_graph_imports_torch():
     code = (
         "import sys, omicsub.cli; assert not {'numpy', 'pandas'} & set(sys.modules);"
         "import omicsub; omicsub.NEMO, omicsub.find_biomarkers, omicsub.subtype_report;"
+        "omics = omicsub.simulate_cohort(40)[0]; model = omicsub.FusedGraph(3).fit(omics);"
+        "omicsub.models.registry.from_bytes(model.to_bytes()).assign(omics);"
         "assert 'torch' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

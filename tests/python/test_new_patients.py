@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from omicsub import SMMSN, InputError, OmicsubWarning, simulate_cohort
+from omicsub import NEMO, SMMSN, InputError, OmicsubWarning, simulate_cohort
 
 
 def test_training_patients_keep_their_subtypes(fitted, cohort):
@@ -30,6 +30,16 @@ def test_absent_features_are_reported_or_refused(fitted, cohort):
         fitted.assign({"omic1": cohort[0]["omic1"].iloc[:, :15]})
     with pytest.raises(InputError, match="no omic called 'rna'; it has 'omic1', 'omic2'"):
         fitted.assign({"rna": cohort[0]["omic1"]})
+
+
+def test_a_features_position_is_never_matched_as_a_name(cohort):
+    values = cohort[0]["omic1"]
+    numbered = values.set_axis([str(number) for number in range(150)][::-1], axis=1)
+    for training, new in ((values.to_numpy(), numbered), (numbered, values.to_numpy())):
+        with pytest.raises(InputError, match="have no names"):
+            NEMO(3).fit([training]).assign([new])
+    with pytest.raises(InputError, match="has 151 features, and the model 150"):
+        NEMO(3).fit([values.to_numpy()]).assign([np.c_[np.ones(60), values]])
 
 
 def test_another_platform_is_flagged_until_rescaled(fitted, cohort):

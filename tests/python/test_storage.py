@@ -18,6 +18,7 @@ def test_a_saved_model_assigns_as_before_and_names_nobody(fitted, cohort, tmp_pa
     loaded = omicsub.load(path)
     assert type(loaded) is type(fitted)
     assert loaded.get_params() == fitted.get_params()
+    assert loaded.record_ == fitted.record_
     pd.testing.assert_frame_equal(loaded.assign(cohort[0]), fitted.assign(cohort[0]))
     assert not any(name.encode() in path.read_bytes() for name in cohort[1].index)
     assert [file.name for file in tmp_path.iterdir()] == ["model.omicsub"]
@@ -42,6 +43,35 @@ def test_version_1_files_still_give_their_answers(name):
     assert assigned["subtype"].tolist() == expected["subtype"].tolist()
     corrected = OUTVOTED if name in ("snf", "nemo") else []
     pd.testing.assert_frame_equal(assigned.drop(corrected), expected.drop(corrected), atol=1e-3, check_index_type=False)
+
+
+def test_a_version_1_file_gets_its_record_and_can_be_saved_again(tmp_path):
+    old = omicsub.load(FIXTURES / "v1-smmsn.omicsub")
+    assert old.record_.kinds == {"mutation": "mutation", "rna": "counts"}
+    assert [omic.batches for omic in old.record_.omics] == [2, 2]
+    assert "2 SMMSN networks" in omicsub.methods_text(old)
+    old.save(tmp_path / "again")
+    new, omics = omicsub.load(tmp_path / "again"), {"rna": omicsub.read_omic(FIXTURES / "rna.csv")}
+    assert new.record_ == old.record_
+    pd.testing.assert_frame_equal(new.assign(omics), old.assign(omics))
+
+
+def test_any_damaged_block_fails_the_checksum(fitted, write):
+    content = fitted.to_bytes()
+    for start in (len(content) // 2, len(content) - 300):
+        with pytest.raises(InputError, match="does not match its checksum"):
+            omicsub.load(write(content[:start] + bytes(200) + content[start + 200 :]))
+
+
+@pytest.mark.parametrize("name", ["smmsn", "wgme", "nemo"])
+def test_version_1_files_whose_shapes_disagree_are_refused(name, tmp_path):
+    arrays = load_file(FIXTURES / f"v1-{name}.omicsub")
+    largest = max(arrays.keys() - {"json"}, key=lambda key: arrays[key].size)
+    header = {"format": "omicsub", "version": "1", "written_by": "0.1.0"}
+    for key in ("2", largest):
+        save_file(arrays | {key: arrays[key][..., 1:].copy()}, tmp_path / "model", header)
+        with pytest.raises(InputError, match="damaged"):
+            omicsub.load(tmp_path / "model")
 
 
 def test_cut_newer_and_foreign_files_are_refused(write, tmp_path):

@@ -58,7 +58,7 @@ class _Bulk:
     @cached_property
     def non_negative(self) -> bool:
         """Batch correction leaves counts slightly below 0."""
-        return self.nearly_all(self.cells >= -0.02 * self.high)
+        return self.nearly_all(self.cells >= -0.02 * self.high) and bool(np.mean(self.cells < 0) < 0.2)
 
     @cached_property
     def multiplicative(self) -> bool:
@@ -117,7 +117,8 @@ def _are_allele_fractions(bulk: _Bulk) -> bool:
 
 def _are_logged_counts(bulk: _Bulk) -> bool:
     """Genes differ in abundance by orders of magnitude, and by more than patients do."""
-    return bool(bulk.high <= LARGEST_LOG and bulk.mean.std() > max(0.5, 0.75 * np.median(bulk.sd)))
+    unequal = bulk.mean.std() > max(0.5, 0.75 * np.median(bulk.sd))
+    return bool(bulk.high <= LARGEST_LOG and (unequal or _zero_is_missing(bulk, logged=True)))
 
 
 def _zero_is_missing(bulk: _Bulk, logged: bool) -> bool:

@@ -88,8 +88,8 @@ def _check_positions(omic: Omic, scaler: Scaler, width: int) -> None:
         raise InputError(f"The features of omic {omic.name!r} can't be matched, as {lacking} have no names.")
     if not omic.named_features and len(omic.features) != width:
         raise InputError(
-            f"Omic {omic.name!r} has {len(omic.features)} features, but the model is expecting {width} features as "
-            "input, and without names they can't be matched."
+            f"Omic {omic.name!r} has {len(omic.features)} features, and the model {width}: without names they "
+            "can't be matched."
         )
 
 

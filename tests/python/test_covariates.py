@@ -1,0 +1,83 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score as ari
+
+import omicsub
+from omicsub import FusedGraph, InputError, simulate_cohort
+from omicsub.integration.prepare import prepare
+from omicsub.models.registry import from_bytes
+
+
+@pytest.fixture(scope="module")
+def impure():
+    """Purity drives every omic far more than the subtypes do."""
+    omics, clinical = simulate_cohort(120, (300, 200), 3)
+    rng = np.random.default_rng(1)
+    clinical["purity"] = rng.uniform(0.2, 1, 120)
+    return {n: x + np.outer(clinical["purity"], rng.normal(0, 8, x.shape[1])) for n, x in omics.items()}, clinical
+
+
+def test_adjusted_values_are_the_residuals_of_a_linear_model_with_the_batches(impure):
+    omics, clinical = impure
+    covariates = clinical[["purity"]].assign(grade=np.resize(["low", "mid", "high"], 120))
+    batch = pd.Series(np.arange(120) // 60, clinical.index)
+    [omic] = prepare(omics["omic2"], "as_is", batch, covariates).standardised().cohort.omics
+    design = pd.get_dummies(covariates.assign(batch=batch.astype(str))).to_numpy(float)
+    values = omics["omic2"][omic.features].to_numpy()
+    np.testing.assert_allclose(omic.values, values - design @ np.linalg.lstsq(design, values, None)[0], atol=1e-3)
+
+
+def test_adjusting_finds_the_subtypes_and_carries_over_to_new_patients(impure):
+    omics, clinical = impure
+    training, new = ({name: x[rows] for name, x in omics.items()} for rows in (slice(90), slice(90, None)))
+    with pytest.warns(omicsub.NoStructureWarning):
+        assert ari(FusedGraph(3).fit(training).labels_, clinical["subtype"][:90]) < 0.5
+    known = clinical[["purity"]].mask(np.arange(120)[:, None] % 10 == 0)
+    model = FusedGraph(3).fit(training, adjust=known[::-1])
+    assert ari(model.labels_, clinical["subtype"][:90]) > 0.95
+    assert "least squares, were purity" in omicsub.methods_text(model)
+    for adjust in (clinical["purity"], None):
+        assert ari(from_bytes(model.to_bytes()).predict(new, adjust=adjust), clinical["subtype"][90:]) > 0.85
+    with pytest.raises(InputError, match="not adjusted for 'age'"):
+        model.assign(new, adjust=clinical["purity"].rename("age"))
+
+
+@pytest.mark.parametrize(
+    ("adjust", "message"),
+    [
+        (lambda c: c[["purity", "event"]], "outcome 'event'"),
+        (lambda c: c[["purity"]].assign(PFS_MONTHS=c["time"]), "outcome 'PFS_MONTHS'"),
+        (lambda c: c[["purity"]] * 0, "differ between the patients"),
+        (lambda c: c.assign(name=c.index)[["name"]], "too many"),
+        (lambda c: c[["purity"]].set_axis([f"other{i}x" for i in range(120)]), "none of the patients"),
+        (lambda c: "purity", "must be a table"),
+    ],
+)
+def test_bad_covariates_are_refused(adjust, message, impure):
+    with pytest.raises(InputError, match=message):
+        FusedGraph(3).fit(impure[0], adjust=adjust(impure[1]))
+
+
+def test_small_sites_lose_their_shift_and_keep_their_biology():
+    omics, clinical = simulate_cohort(120, (300, 200), 3, effect=1.5)
+    clinical, rng = clinical.sample(frac=1, random_state=0), np.random.default_rng(1)
+    site = pd.Series(np.repeat(np.arange(33), [30, 30, *[1] * 12, *[2] * 12, *[3] * 4, *[4] * 3]), clinical.index)
+    omics = {name: x.loc[site.index] + rng.normal(0, 1.5, (33, x.shape[1]))[site] for name, x in omics.items()}
+    model = FusedGraph(3).fit(omics, batch=site)
+    assert ari(model.labels_, clinical["subtype"]) > 0.9
+    assert "33 batches centred (31 small ones with shrinkage)" in model.preprocessing_["steps"][0]
+
+
+def test_the_evidence_takes_kinds_and_batches_from_the_fit():
+    omics, clinical = simulate_cohort(90, (100,), 2, effect=3)
+    # The batches are uneven in the subtypes, and the values look like counts.
+    batch = pd.Series(np.random.default_rng(0).random(90) < clinical["subtype"].map({1: 0.3, 2: 0.7}))
+    values = omics["omic1"].add(200 + 20.0 * batch, axis=0)
+    model = FusedGraph(2, kinds="continuous").fit(values, batch=batch)
+    markers = omicsub.subtype_markers(model, values).query("subtype == 1").set_index("feature")
+    centred = (values - values.groupby(batch).transform("mean")).groupby(model.labels_).mean()
+    np.testing.assert_allclose(markers["effect_size"][values.columns], centred.loc[1] - centred.loc[2], atol=1e-3)
+    labels = model.assignments_["subtype"]
+    explicit = omicsub.subtype_markers(labels, values, kinds="continuous", batch=batch)
+    pd.testing.assert_frame_equal(explicit, omicsub.subtype_markers(model, values))
