@@ -59,7 +59,7 @@ from_python <- function(x) {
     return(x)
   }
   if (identical(x$.omicsub, "matrix")) {
-    return(structure(x$values, dimnames = list(x$features, x$samples)))
+    return(matrix_from_python(x))
   }
   if (!identical(x$.omicsub, "frame")) {
     return(lapply(x, from_python))

@@ -64,7 +64,7 @@ omic_to_python <- function(x, name, layer) {
     return(omic_frame_to_python(as_frame(values), name))
   }
   list(
-    .omicsub = "matrix", values = values, integer64 = inherits(x, "integer64"),
+    .omicsub = "matrix", values = values, integer64 = inherits(x, "integer64"), notes = reader_notes(x),
     features = text_or_null(rownames(values)), samples = text_or_null(colnames(values))
   )
 }
@@ -106,4 +106,29 @@ omic_frame_to_python <- function(x, name) {
   }
   attributes(columns) <- list(names = names(x), row.names = .row_names_info(x, 0L), class = "data.frame")
   c(frame_to_python(columns, "table"), list(name = name))
+}
+
+# What a reader noted rides along as an attribute: the source, any kind that the format settles, and what was left out.
+matrix_from_python <- function(x) {
+  notes <- if (length(x$notes)) structure(x$notes, total = sum(x$values, na.rm = TRUE), class = "omicsub_notes")
+  structure(x$values, dimnames = list(as.character(x$features), as.character(x$samples)), notes = notes)
+}
+
+# Arithmetic keeps attributes, but the format's kind holds only for the values as they were read.
+reader_notes <- function(x) {
+  notes <- attr(x, "notes", exact = TRUE)
+  if (!inherits(notes, "omicsub_notes")) {
+    return(NULL)
+  }
+  if (!isTRUE(all.equal(attr(notes, "total"), sum(x, na.rm = TRUE)))) {
+    notes$kind <- NULL
+    notes$source <- paste(c(notes$source, "changed in R"), collapse = ", ")
+  }
+  unclass(notes)
+}
+
+#' @export
+print.omicsub_notes <- function(x, ...) {
+  writeLines(paste(c(x$source, if (length(x$left_out)) paste(length(x$left_out), "left out")), collapse = "; "))
+  invisible(x)
 }

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omicsub.cohort.containers import Table, as_table
+from omicsub.cohort.containers import NOTES, Table, as_table
 from omicsub.r.columns import TAG, features_from_r, frame_from_r, id_text, integer64_values, names_from_r
 from omicsub.spelling import plain_name
 
@@ -20,6 +20,9 @@ _ID_HEADER = re.compile(r"(entrez|ncbi|gene|probe|feature|transcript|row)\w*(?<!
 def matrix_from_r(omic: dict[str, Any]) -> Table:
     values = integer64_values(omic["values"]) if omic["integer64"] else omic["values"]
     table = Table(values.T, names_from_r(omic["samples"]), features_from_r(omic["features"]))
+    if notes := omic["notes"]:
+        left_out = [tuple(entry) for entry in notes.pop("left_out", [])]
+        table = replace(table, left_out=left_out, **notes)
     return _through_sample_map(table, omic)
 
 
@@ -30,7 +33,8 @@ def table_from_r(omic: dict[str, Any]) -> Table:
     elif omic["row_names"] != "automatic":
         frame = frame.set_axis(features_from_r(omic["index"]))
     upright = as_table(omic["name"], frame)
-    return _through_sample_map(Table(upright.values.T, upright.features, upright.samples), omic)
+    table = replace(upright, values=upright.values.T, samples=upright.features, features=upright.samples)
+    return _through_sample_map(table, omic)
 
 
 def _starts_with_ids(frame: pd.DataFrame, automatic_row_names: bool) -> bool:
@@ -74,4 +78,5 @@ def omic_to_r(omic: Any) -> dict[str, Any]:
     names = {"features": list(map(str, frame.columns)), "samples": list(map(str, frame.index))}
     # reticulate widens single precision as it copies, which saves a copy here.
     values = frame.to_numpy(np.float32 if (frame.dtypes == np.float32).all() else np.float64)
-    return {TAG: "matrix", "values": values.T, **names}
+    notes = {note: frame.attrs[note] for note in NOTES if frame.attrs.get(note)}
+    return {TAG: "matrix", "values": values.T, **names, "notes": notes or None}
