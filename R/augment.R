@@ -1,6 +1,7 @@
 #' @rdname summary.omicsub_fit
 #' @export
 augment.omicsub_fit <- function(x, data = NULL, ...) {
+  chkDots(...)
   if (is.null(data)) {
     return(data.frame(sample = x$sample, .subtype = x$subtype, .confidence = x$confidence))
   }

@@ -7,7 +7,7 @@ utils::globalVariables(".data")
 #' @param object A fit.
 #' @param type `"embedding"`, `"survival"` (needs `clinical`), `"consensus"` or `"importance"` (needs `omics`).
 #' @inheritParams find_biomarkers
-#' @param ... Passed to [survival_curves()] or [omics_importance()].
+#' @param ... Passed to [survival_curves()], as `endpoint` is, or to [omics_importance()].
 #' @return A ggplot, whose `data` is the tidy table.
 #' @examplesIf requireNamespace("ggplot2", quietly = TRUE)
 #' acc <- example_cohort()
@@ -17,7 +17,9 @@ utils::globalVariables(".data")
 autoplot.omicsub_fit <- function(object, # nolint: object_name_linter.
                                  type = c("embedding", "survival", "consensus", "importance"),
                                  clinical = NULL, omics = NULL, ...) {
-  plot <- switch(match.arg(type),
+  type <- match.arg(type)
+  if (type %in% c("embedding", "consensus")) chkDots(...)
+  plot <- switch(type,
     embedding = embedding_plot(object, omics),
     survival = survival_plot(object, clinical, ...),
     consensus = consensus_plot(object),
@@ -27,11 +29,11 @@ autoplot.omicsub_fit <- function(object, # nolint: object_name_linter.
 }
 
 subtype_scale <- function(fit) {
-  ggplot2::scale_colour_manual("Subtype", values = unlist(call_python("colours", subtypes = labels_to_python(fit))))
+  ggplot2::scale_colour_manual("Subtype", values = unlist(call_python("colours", fit = fit_to_python(fit))))
 }
 
 embedding_plot <- function(fit, omics) {
-  table <- call_python("embedding_table", fit = record_to_python(fit), omics = omics_to_python(omics))
+  table <- call_python("embedding_table", fit = fit_to_python(fit, "embedding"), omics = omics_to_python(omics))
   ggplot2::ggplot(like_subtypes(table, fit), ggplot2::aes(.data$pc1, .data$pc2, colour = .data$subtype)) +
     ggplot2::geom_point() +
     subtype_scale(fit) +
@@ -40,7 +42,9 @@ embedding_plot <- function(fit, omics) {
 
 survival_plot <- function(fit, clinical, ...) {
   curves <- survival_curves(fit, clinical, ...)
-  p_value <- suppressWarnings(survival_test(fit, clinical, ...), "omicsub_warning")$p_value
+  log_rank <- function(..., time_unit) survival_test(fit, clinical, ...)
+  p_value <- suppressWarnings(log_rank(...), "omicsub_warning")$p_value
+  endpoint <- c(call_python("endpoint_names")[[curves$endpoint[1]]], "survival")[1]
   from_start <- function(data) {
     rbind(data.frame(subtype = unique(data$subtype), time = 0, survival = 1), data[c("subtype", "time", "survival")])
   }
@@ -49,11 +53,14 @@ survival_plot <- function(fit, clinical, ...) {
     ggplot2::geom_point(data = function(data) data[data$n_censor > 0, ], shape = 3, show.legend = FALSE) +
     subtype_scale(fit) +
     ggplot2::ylim(0, 1) +
-    ggplot2::labs(x = "Time", y = "Probability of survival", subtitle = sprintf("Permutation p = %.2g", p_value))
+    ggplot2::labs(
+      x = if (curves$time_unit[1] == "unknown") "Time" else sprintf("Time (%s)", curves$time_unit[1]),
+      y = paste("Probability of", endpoint), subtitle = sprintf("Permutation p = %.2g", p_value)
+    )
 }
 
 consensus_plot <- function(fit) {
-  table <- like_subtypes(call_python("consensus_table", fit = record_to_python(fit)), fit)
+  table <- like_subtypes(call_python("consensus_table", fit = fit_to_python(fit)), fit)
   ggplot2::ggplot(table, ggplot2::aes(.data$column, .data$row)) +
     ggplot2::geom_raster(ggplot2::aes(fill = .data$probability)) +
     ggplot2::geom_rug(ggplot2::aes(colour = .data$subtype), table[table$column == 1, ], sides = "l", linewidth = 1.5) +

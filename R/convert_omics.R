@@ -1,7 +1,11 @@
 # Whatever holds the omics, as Python takes it. Orientation, names and values are checked there.
 
-omics_to_python <- function(omics, assays = NULL) {
-  if (is.null(omics) || is_path(omics)) {
+# Without `assays`, those of the `fit`'s that these omics have are taken.
+omics_to_python <- function(omics, assays = NULL, fit = NULL) {
+  if (is.null(omics) && !is.null(assays)) abort("`assays` was given, but no omics.")
+  fitted <- if (is.null(assays) && is_fit(fit)) fit_details(fit)$assays
+  if (is_study(omics) && length(c(assays, fitted))) omics <- read_study(omics)$omics
+  if (is.null(omics) || (is_path(omics) && is.null(assays))) {
     return(if (!is.null(omics)) path_to_python(omics))
   }
   if (inherits(omics, "MultiAssayExperiment")) {
@@ -14,6 +18,7 @@ omics_to_python <- function(omics, assays = NULL) {
   }
   if (!length(omics)) abort("No omics were given.")
   names(omics) <- omic_names(omics)
+  if (any(shared <- assay_owners(fitted) %in% names(omics))) assays <- fitted[shared]
   layers <- choose_assays(names(omics), assays)
   converted <- lapply(names(layers), function(name) {
     omic <- omic_to_python(omics[[name]], name, layers[[name]])
@@ -25,6 +30,8 @@ omics_to_python <- function(omics, assays = NULL) {
   })
   stats::setNames(converted, names(layers))
 }
+
+is_study <- function(x) is_path(x) && (dir.exists(x) || endsWith(tolower(x), ".h5mu"))
 
 is_one_omic <- function(x) !is.list(x) || is.data.frame(x) || !is.null(list_layers(x))
 
@@ -39,13 +46,16 @@ omic_names <- function(omics) {
 choose_assays <- function(available, assays) {
   if (is.null(assays)) assays <- available
   if (is.numeric(assays)) assays <- available[assays]
-  picks <- if (is.null(names(assays))) logical(length(assays)) else nzchar(names(assays))
-  wanted <- ifelse(picks, names(assays), assays)
+  wanted <- assay_owners(assays)
   if (!length(wanted) || !all(wanted %in% available)) {
     abort(sprintf("assays names '%s', but there are only: %s.", setdiff(wanted, available)[1], toString(available)))
   }
-  stats::setNames(as.list(ifelse(picks, assays, NA)), wanted)
+  stats::setNames(as.list(ifelse(picks_layer(assays), assays, NA)), wanted)
 }
+
+picks_layer <- function(assays) if (is.null(names(assays))) logical(length(assays)) else nzchar(names(assays))
+
+assay_owners <- function(assays) ifelse(picks_layer(assays), names(assays), assays)
 
 omic_to_python <- function(x, name, layer) {
   if (!is.null(layers <- container_layers(x))) {

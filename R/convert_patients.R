@@ -18,11 +18,11 @@ labels_to_python <- function(x) {
 
 # Where the omics had no names, `sample` holds column numbers, which must never meet a table's ids.
 by_position <- function(x) {
-  count <- attr(x, "unnamed_samples")
-  if (is.null(count) || !all(x[["sample"]] %in% seq_len(count))) {
+  positions <- sample_positions(x)
+  if (is.null(positions) || is.null(x[["sample"]]) || !all(x$sample %in% positions)) {
     return(x)
   }
-  data.frame(x[match(seq_len(count), x$sample), names(x) != "sample", drop = FALSE], row.names = NULL)
+  data.frame(x[match(positions, x$sample), names(x) != "sample", drop = FALSE], row.names = NULL)
 }
 
 # A plain data frame, whose columns keep their classes even where the package that defines them is not loaded.
@@ -82,16 +82,39 @@ surv_to_python <- function(x, name) {
   list(time = column_to_python(time), event = column_to_python(unclass(x)[, "status"]))
 }
 
-# A single name, with a container that has a table of its samples, means that column of it.
-batch_to_python <- function(batch, omics) {
-  if (is_path(batch) && is.null(names(batch))) {
-    samples <- sample_table(omics)
-    if (!batch %in% names(samples)) {
-      abort(sprintf("The omics carry no column '%s' of batches: give `batch` as a vector named by sample.", batch))
-    }
-    batch <- `names<-`(samples[[batch]], if (row_name_kind(samples) != "automatic") rownames(samples))
+# Text without names stands for columns of the table of samples that the omics carry.
+names_columns <- function(x, argument) is.character(x) && is.null(names(x)) && (argument == "adjust" || length(x) == 1)
+
+carried_columns <- function(omics, columns, argument) {
+  samples <- sample_table(omics)
+  if (length(lacking <- setdiff(columns, names(samples)))) {
+    abort(sprintf("The omics carry no column '%s': give `%s` as values, named by sample.", lacking[1], argument))
   }
-  if (!is.null(batch)) batch <- as_plain_column(batch)
-  if (!is.null(batch) && !is.atomic(batch)) abort("batch must be a vector, named by sample.")
-  if (!is.null(batch)) vector_to_python(batch)
+  samples[columns]
+}
+
+batch_to_python <- function(batch, omics) {
+  if (is.null(batch)) {
+    return(NULL)
+  }
+  if (names_columns(batch, "batch")) {
+    column <- carried_columns(omics, batch, "batch")
+    batch <- `names<-`(column[[1]], if (row_name_kind(column) != "automatic") rownames(column))
+  }
+  batch <- as_plain_column(batch)
+  if (!is.atomic(batch)) abort("batch must be a vector, named by sample.")
+  vector_to_python(batch)
+}
+
+adjust_to_python <- function(adjust, omics) {
+  if (is.null(adjust)) {
+    return(NULL)
+  }
+  if (names_columns(adjust, "adjust")) adjust <- carried_columns(omics, adjust, "adjust")
+  if (is.atomic(adjust) && is.null(dim(adjust))) {
+    return(vector_to_python(adjust))
+  }
+  table <- clinical_to_python(adjust)
+  if (length(table$survival)) abort("`adjust` holds a Surv, and outcomes must never reach a fit: leave it out.")
+  table
 }

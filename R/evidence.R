@@ -1,6 +1,11 @@
 # With a plain name, `.omics` would catch the argument `omic` by partial matching.
-on_omics <- function(.name, subtypes, .omics, assays, kinds, ...) {
-  evidence(.name, subtypes, omics = omics_to_python(.omics, assays), kinds = named_list(kinds), ...)
+on_omics <- function(.name, subtypes, .omics, assays, kinds, batch, ...) {
+  result <- call_python(
+    .name,
+    fit = fit_to_python(subtypes), omics = omics_to_python(.omics, assays, subtypes), kinds = named_list(kinds),
+    batch = batch_to_python(batch, .omics), ...
+  )
+  like_subtypes(result, subtypes)
 }
 
 # Calls that take any labels named by sample.

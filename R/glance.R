@@ -1,5 +1,6 @@
 #' @rdname summary.omicsub_fit
 #' @export
 glance.omicsub_fit <- function(x, ...) {
-  call_python("overview", fit = record_to_python(x))
+  chkDots(...)
+  call_python("overview", fit = fit_to_python(x, "k_evidence"))
 }

@@ -2,7 +2,8 @@
 #'
 #' @inheritParams find_biomarkers
 #' @param by `"omic"` or `"region"`.
-#' @param regions Each feature's region, named by feature. By default it is read from PCAWG's element names.
+#' @param regions Each feature's region, named by feature, or a file of features and regions. By default it is read
+#'   from PCAWG's element names.
 #' @return A data frame: `omic`, its number of `features`, and its `importance`, which sums to 1. By region, also the
 #'   `region` and its `share` of the omic's importance.
 #' @examples
@@ -10,9 +11,9 @@
 #' omics_importance(subtype_nemo(acc$omics, k = 3), acc$omics)
 #' @export
 omics_importance <- function(subtypes, omics, by = "omic", regions = NULL, classifier = NULL, assays = NULL,
-                             kinds = NULL, seed = 0) {
+                             kinds = NULL, seed = 0, batch = NULL) {
   on_omics(
-    "omics_importance", subtypes, omics, assays, kinds,
+    "omics_importance", subtypes, omics, assays, kinds, batch,
     by = by, regions = regions_to_python(regions), classifier = classifier, seed = seed
   )
 }

@@ -1,8 +1,8 @@
 #' omicsub: cancer subtypes from multi-omics data
 #'
-#' Find subtypes with [smmsn()] or [subtype_wgme()], test them with [survival_test()] and
-#' [clinical_association()], describe them with [subtype_markers()] and [find_biomarkers()],
-#' or get all of it from [subtype_report()].
+#' See how the data will be read with [check_inputs()]. Find subtypes with [smmsn()], [subtype_wgme()] or
+#' [subtype_graph()], test them with [survival_test()] and [clinical_association()], describe them with
+#' [subtype_markers()] and [find_biomarkers()], or get all of it from [subtype_report()].
 #'
 #' @return This page has no value; see the functions' own.
 #' @keywords internal

@@ -15,9 +15,9 @@
 #' pathway_enrichment(subtype_nemo(acc$omics, k = 3), acc$omics, sets)
 #' @export
 pathway_enrichment <- function(subtypes, omics, gene_sets, omic = NULL, top = 200, min_size = 5, assays = NULL,
-                               kinds = NULL) {
+                               kinds = NULL, batch = NULL) {
   on_omics(
-    "pathway_enrichment", subtypes, omics, assays, kinds,
+    "pathway_enrichment", subtypes, omics, assays, kinds, batch,
     gene_sets = gene_sets_to_python(gene_sets), omic = omic, top = top, min_size = min_size
   )
 }

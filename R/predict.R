@@ -8,6 +8,8 @@
 #' @param rescale Whether to standardise by the new cohort's own statistics, for data from another platform.
 #' @param assays The omics of `newdata` to use, by default those that the fit used. A named entry, as in
 #'   `c(rna = "tpm")`, picks one assay of a container in place of its first.
+#' @param adjust The new patients' values of the covariates that the fit was adjusted for: a data frame, or names of
+#'   columns of colData. Those not given are estimated from the omics.
 #' @param ... Not used.
 #' @return A data frame with the columns of the fit, and `outlier`, which marks patients unlike any in training. Its
 #'   attribute `overlap` has the share of the model's features that each omic had.
@@ -17,23 +19,14 @@
 #' predict(fit, list(mrna = acc$omics$mrna[, 1:3]))
 #' @importFrom stats predict
 #' @export
-predict.omicsub_fit <- function(object, newdata, rescale = FALSE, assays = NULL, ...) {
+predict.omicsub_fit <- function(object, newdata, rescale = FALSE, assays = NULL, adjust = NULL, ...) {
   if (missing(newdata)) abort("Give the new patients' omics as the second argument, newdata.")
   chkDots(...)
   details <- fit_details(object)
-  if (is.null(assays) && is.character(details$assays)) {
-    given <- names(choose_assays(details$tables$preprocessing$omic, details$assays)) %in% names(newdata)
-    if (any(given)) assays <- details$assays[given]
-  }
-  omics <- omics_to_python(newdata, assays)
-  assigned <- call_python("predict", model = thawed(details$model), omics = omics, rescale = rescale)
+  assigned <- call_python(
+    "predict",
+    model = live_model(details$model), omics = omics_to_python(newdata, assays, object), rescale = rescale,
+    adjust = adjust_to_python(adjust, newdata)
+  )
   with_subtype_factor(assigned, details$k)
-}
-
-# Handing a model's bytes to Python takes longer than assigning a patient, so the last one stays there.
-thawed <- function(model) {
-  if (!identical(model, state$last_model$bytes)) {
-    state$last_model <- list(bytes = model, object = call_python("thaw", content = model))
-  }
-  state$last_model$object
 }

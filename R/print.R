@@ -1,4 +1,4 @@
-method_names <- c(smmsn = "SMMSN", wgme = "Subtype-WGME", snf = "SNF", nemo = "NEMO")
+method_names <- c(smmsn = "SMMSN", wgme = "Subtype-WGME", graph = "FusedGraph", snf = "SNF", nemo = "NEMO")
 
 #' @rdname summary.omicsub_fit
 #' @export

@@ -1,7 +1,7 @@
 #' Share a model as a file
 #'
-#' The file holds arrays and JSON, with no sample names, and opens in R, Python and the shell. To keep a whole fit with
-#' its patients' subtypes, use [saveRDS()].
+#' The file holds arrays, JSON and their checksum, with no sample names, and opens in R, Python and the shell. To keep a
+#' whole fit with its patients' subtypes, use [saveRDS()].
 #'
 #' @param fit A fit.
 #' @param path The model's file.
@@ -14,6 +14,7 @@
 #' head(predict(load_model(path), acc$omics))
 #' @export
 save_model <- function(fit, path, overwrite = FALSE) {
-  call_python("save_model", model = fit_details(fit)$model, path = path_to_python(path), overwrite = overwrite)
+  model <- live_model(fit_details(fit)$model)
+  call_python("save_model", model = model, path = path_to_python(path), overwrite = overwrite)
   invisible(path)
 }

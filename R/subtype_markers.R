@@ -10,6 +10,6 @@
 #' acc <- example_cohort()
 #' head(subtype_markers(subtype_nemo(acc$omics, k = 3), acc$omics))
 #' @export
-subtype_markers <- function(subtypes, omics, assays = NULL, kinds = NULL) {
-  on_omics("subtype_markers", subtypes, omics, assays, kinds)
+subtype_markers <- function(subtypes, omics, assays = NULL, kinds = NULL, batch = NULL) {
+  on_omics("subtype_markers", subtypes, omics, assays, kinds, batch)
 }

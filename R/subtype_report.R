@@ -22,14 +22,15 @@
 subtype_report <- function(subtypes, omics = NULL, clinical = NULL, path = "report.html", covariates = NULL,
                            known = NULL, treatment = NULL, gene_sets = NULL, regions = NULL, assays = NULL,
                            time = NULL, event = NULL, time_unit = NULL, seed = 0, overwrite = FALSE,
-                           endpoint = NULL, treated = NULL) {
-  if (is.null(assays)) assays <- attr(subtypes, "omicsub")$assays
+                           endpoint = NULL, treated = NULL, kinds = NULL, batch = NULL) {
   call_python(
     "subtype_report",
-    fit = record_to_python(subtypes), omics = omics_to_python(omics, assays), clinical = clinical_to_python(clinical),
-    path = path_to_python(path), covariates = covariates, known = labels_to_python(known), treatment = treatment,
-    gene_sets = gene_sets_to_python(gene_sets), regions = regions_to_python(regions), time = time, event = event,
-    time_unit = time_unit, seed = seed, overwrite = overwrite, endpoint = endpoint, treated = treated
+    fit = fit_to_python(subtypes, names(attr(subtypes, "omicsub")$tables)),
+    omics = omics_to_python(omics, assays, subtypes), kinds = named_list(kinds), batch = batch_to_python(batch, omics),
+    clinical = clinical_to_python(clinical), endpoint = endpoint, time = time, event = event, time_unit = time_unit,
+    covariates = covariates, known = labels_to_python(known), treatment = treatment, treated = treated,
+    gene_sets = gene_sets_to_python(gene_sets), regions = regions_to_python(regions),
+    path = path_to_python(path), seed = seed, overwrite = overwrite
   )
   invisible(path)
 }

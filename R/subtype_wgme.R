@@ -1,9 +1,7 @@
 #' @rdname smmsn
 #' @export
 subtype_wgme <- function(omics, k = NULL, seed = 0, preset = "default", device = "auto", assays = NULL, kinds = NULL,
-                         batch = NULL, restarts = NULL, whole_encoder = "mixer") {
-  fit_method(
-    "wgme", omics, k, assays, kinds, batch,
-    random_state = seed, preset = preset, device = device, n_restarts = restarts, whole_encoder = whole_encoder
-  )
+                         batch = NULL, restarts = NULL, whole_encoder = "mixer", adjust = NULL) {
+  settings <- list(seed = seed, preset = preset, device = device, restarts = restarts, whole_encoder = whole_encoder)
+  fit_method("wgme", omics, k, assays, kinds, batch, adjust, settings)
 }

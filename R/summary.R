@@ -6,7 +6,8 @@
 #' @param ... Not used.
 #' @return `tidy()` gives a row per subtype, `glance()` one row for the fit, and `augment()` a row per patient, with
 #'   `.subtype` and `.confidence`. `summary()` gives a list of data frames: `overview`, `sizes`, `preprocessing`,
-#'   `omic_weights`, `k_evidence`, `dropped`, `embedding` and, for the deep models, the loss `history`.
+#'   `k_evidence`, `dropped`, `embedding`, the `omic_weights` (of which SNF and NEMO have none) and, for the deep
+#'   models, the loss `history`.
 #' @examples
 #' acc <- example_cohort()
 #' fit <- subtype_nemo(acc$omics, k = 3)
@@ -15,18 +16,20 @@
 #' head(augment(fit, acc$clinical))
 #' @export
 summary.omicsub_fit <- function(object, ...) {
+  chkDots(...)
   tables <- c(list(overview = glance(object), sizes = tidy(object)), fit_details(object)$tables)
   structure(tables, class = "summary.omicsub_fit")
 }
 
 #' @export
 print.summary.omicsub_fit <- function(x, ...) {
-  for (name in c("overview", "sizes", "omic_weights", "preprocessing")) {
+  shown <- intersect(c("overview", "sizes", "omic_weights", "preprocessing"), names(x))
+  for (name in shown) {
     writeLines(paste0("$", name))
     print(x[[name]], digits = 3, row.names = FALSE)
     writeLines("")
   }
-  others <- intersect(c("k_evidence", "dropped", "history", "embedding"), names(x))
+  others <- setdiff(names(x), shown)
   writeLines(paste("Also:", toString(paste0("$", others))))
   invisible(x)
 }

@@ -21,10 +21,11 @@
 table of samples. Patients are named by a column such as \code{sample} or \code{patient_id}, or else by the row names.
 Labelled columns count by their labels, and lengths of time by their own unit.}
 
-\item{omics}{A named list of features by samples matrices, data frames, sparse matrices, SummarizedExperiments or
-paths; or a MultiAssayExperiment. Patients are matched by name, or through the sampleMap.}
+\item{omics}{A named list of omics, or a MultiAssayExperiment. Each is a matrix, sparse matrix or data frame of
+features by samples; a SummarizedExperiment, DESeqDataSet, ExpressionSet, DGEList, voom or tximport result; or a
+path. Patients are matched by name, or through the sampleMap.}
 
-\item{...}{Passed to \code{\link[=survival_curves]{survival_curves()}} or \code{\link[=omics_importance]{omics_importance()}}.}
+\item{...}{Passed to \code{\link[=survival_curves]{survival_curves()}}, as \code{endpoint} is, or to \code{\link[=omics_importance]{omics_importance()}}.}
 }
 \value{
 A ggplot, whose \code{data} is the tidy table.

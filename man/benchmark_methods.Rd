@@ -22,8 +22,9 @@ benchmark_methods(
 )
 }
 \arguments{
-\item{omics}{A named list of features by samples matrices, data frames, sparse matrices, SummarizedExperiments or
-paths; or a MultiAssayExperiment. Patients are matched by name, or through the sampleMap.}
+\item{omics}{A named list of omics, or a MultiAssayExperiment. Each is a matrix, sparse matrix or data frame of
+features by samples; a SummarizedExperiment, DESeqDataSet, ExpressionSet, DGEList, voom or tximport result; or a
+path. Patients are matched by name, or through the sampleMap.}
 
 \item{k}{The number of subtypes.}
 
@@ -38,7 +39,7 @@ Labelled columns count by their labels, and lengths of time by their own unit.}
 \item{known}{Established subtypes: a column of \code{clinical}, or labels named by sample.}
 
 \item{assays}{The omics to use; all by default. A named entry, as in \code{c("cnv", rna = "tpm")}, picks one assay of a
-SummarizedExperiment in place of its first.}
+container in place of its first.}
 
 \item{time, event}{The columns of time and status, if they are not named as cBioPortal, Xena or the GDC name them. The
 status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A \code{Surv} column is named as \code{time} alone.}

@@ -17,14 +17,16 @@ find_biomarkers(
   time = NULL,
   event = NULL,
   seed = 0,
-  endpoint = NULL
+  endpoint = NULL,
+  batch = NULL
 )
 }
 \arguments{
 \item{subtypes}{A fit, a data frame with \code{sample} and \code{subtype}, or any labels named by sample.}
 
-\item{omics}{A named list of features by samples matrices, data frames, sparse matrices, SummarizedExperiments or
-paths; or a MultiAssayExperiment. Patients are matched by name, or through the sampleMap.}
+\item{omics}{A named list of omics, or a MultiAssayExperiment. Each is a matrix, sparse matrix or data frame of
+features by samples; a SummarizedExperiment, DESeqDataSet, ExpressionSet, DGEList, voom or tximport result; or a
+path. Patients are matched by name, or through the sampleMap.}
 
 \item{clinical}{A data frame, a path, a \code{Surv} with names, or a container such as a MultiAssayExperiment for its
 table of samples. Patients are named by a column such as \code{sample} or \code{patient_id}, or else by the row names.
@@ -38,11 +40,10 @@ Labelled columns count by their labels, and lengths of time by their own unit.}
 
 \item{classifier}{A scikit-learn-style classifier with importances, made with reticulate, in the forest's place.}
 
-\item{assays}{The omics to use; all by default. A named entry, as in \code{c("cnv", rna = "tpm")}, picks one assay of a
-SummarizedExperiment in place of its first.}
+\item{assays}{The omics to use; by default those that the fit used, or else all. A named entry, as in
+\code{c("cnv", rna = "tpm")}, picks one assay of a container in place of its first.}
 
-\item{kinds}{Overrides the detected kind of some omics, as in \code{c(mrna = "counts")}: \code{"counts"}, \code{"continuous"},
-\code{"beta"}, \code{"mutation"}, \code{"gistic"}, or \code{"as_is"} for values that need no preprocessing.}
+\item{kinds}{The kind of some omics, as in \code{c(mrna = "counts")}; by default those of the fit, or else detected.}
 
 \item{time, event}{The columns of time and status, if they are not named as cBioPortal, Xena or the GDC name them. The
 status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A \code{Surv} column is named as \code{time} alone.}
@@ -51,6 +52,9 @@ status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A \code{Surv} colu
 
 \item{endpoint}{\code{"OS"}, \code{"PFS"}, \code{"DFS"}, \code{"DSS"}, \code{"PFI"}, \code{"DFI"}, \code{"RFS"} or \code{"EFS"}. By default a \code{Surv} column,
 overall survival, the columns \code{time} and \code{event}, or the table's only endpoint.}
+
+\item{batch}{Each patient's batch, named by sample, or the name of a column of colData, whose shift is taken out of
+the values. By default those of the fit.}
 }
 \value{
 A data frame with a row per candidate: \code{omic}, \code{feature}, \code{importance}, \code{frequency} among the top over the

@@ -7,8 +7,9 @@
 keep_features(omics, keep, regions = NULL, assays = NULL)
 }
 \arguments{
-\item{omics}{A named list of features by samples matrices, data frames, sparse matrices, SummarizedExperiments or
-paths; or a MultiAssayExperiment. Patients are matched by name, or through the sampleMap.}
+\item{omics}{A named list of omics, or a MultiAssayExperiment. Each is a matrix, sparse matrix or data frame of
+features by samples; a SummarizedExperiment, DESeqDataSet, ExpressionSet, DGEList, voom or tximport result; or a
+path. Patients are matched by name, or through the sampleMap.}
 
 \item{keep}{\code{"coding"} or \code{"noncoding"}.}
 
@@ -17,7 +18,7 @@ paths; or a MultiAssayExperiment. Patients are matched by name, or through the s
 out.}
 
 \item{assays}{The omics to use; all by default. A named entry, as in \code{c("cnv", rna = "tpm")}, picks one assay of a
-SummarizedExperiment in place of its first.}
+container in place of its first.}
 }
 \value{
 A list of matrices, for a fit on those features alone.

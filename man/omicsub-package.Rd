@@ -9,9 +9,9 @@
 This page has no value; see the functions' own.
 }
 \description{
-Find subtypes with \code{\link[=smmsn]{smmsn()}} or \code{\link[=subtype_wgme]{subtype_wgme()}}, test them with \code{\link[=survival_test]{survival_test()}} and
-\code{\link[=clinical_association]{clinical_association()}}, describe them with \code{\link[=subtype_markers]{subtype_markers()}} and \code{\link[=find_biomarkers]{find_biomarkers()}},
-or get all of it from \code{\link[=subtype_report]{subtype_report()}}.
+See how the data will be read with \code{\link[=check_inputs]{check_inputs()}}. Find subtypes with \code{\link[=smmsn]{smmsn()}}, \code{\link[=subtype_wgme]{subtype_wgme()}} or
+\code{\link[=subtype_graph]{subtype_graph()}}, test them with \code{\link[=survival_test]{survival_test()}} and \code{\link[=clinical_association]{clinical_association()}}, describe them with
+\code{\link[=subtype_markers]{subtype_markers()}} and \code{\link[=find_biomarkers]{find_biomarkers()}}, or get all of it from \code{\link[=subtype_report]{subtype_report()}}.
 }
 \author{
 \strong{Maintainer}: The omicsub authors \email{maintainers@omicsub.invalid}

@@ -12,14 +12,16 @@ pathway_enrichment(
   top = 200,
   min_size = 5,
   assays = NULL,
-  kinds = NULL
+  kinds = NULL,
+  batch = NULL
 )
 }
 \arguments{
 \item{subtypes}{A fit, a data frame with \code{sample} and \code{subtype}, or any labels named by sample.}
 
-\item{omics}{A named list of features by samples matrices, data frames, sparse matrices, SummarizedExperiments or
-paths; or a MultiAssayExperiment. Patients are matched by name, or through the sampleMap.}
+\item{omics}{A named list of omics, or a MultiAssayExperiment. Each is a matrix, sparse matrix or data frame of
+features by samples; a SummarizedExperiment, DESeqDataSet, ExpressionSet, DGEList, voom or tximport result; or a
+path. Patients are matched by name, or through the sampleMap.}
 
 \item{gene_sets}{A named list of gene vectors, or a GMT file.}
 
@@ -29,11 +31,13 @@ paths; or a MultiAssayExperiment. Patients are matched by name, or through the s
 
 \item{min_size}{The fewest measured genes that a set needs.}
 
-\item{assays}{The omics to use; all by default. A named entry, as in \code{c("cnv", rna = "tpm")}, picks one assay of a
-SummarizedExperiment in place of its first.}
+\item{assays}{The omics to use; by default those that the fit used, or else all. A named entry, as in
+\code{c("cnv", rna = "tpm")}, picks one assay of a container in place of its first.}
 
-\item{kinds}{Overrides the detected kind of some omics, as in \code{c(mrna = "counts")}: \code{"counts"}, \code{"continuous"},
-\code{"beta"}, \code{"mutation"}, \code{"gistic"}, or \code{"as_is"} for values that need no preprocessing.}
+\item{kinds}{The kind of some omics, as in \code{c(mrna = "counts")}; by default those of the fit, or else detected.}
+
+\item{batch}{Each patient's batch, named by sample, or the name of a column of colData, whose shift is taken out of
+the values. By default those of the fit.}
 }
 \value{
 A data frame with a row per subtype, \code{direction} and \code{pathway}: \code{overlap}, \code{fold_enrichment}, the

@@ -4,7 +4,7 @@
 \alias{predict.omicsub_fit}
 \title{Assign new patients to a fit's subtypes}
 \usage{
-\method{predict}{omicsub_fit}(object, newdata, rescale = FALSE, assays = NULL, ...)
+\method{predict}{omicsub_fit}(object, newdata, rescale = FALSE, assays = NULL, adjust = NULL, ...)
 }
 \arguments{
 \item{object}{A fit, or a model from \code{\link[=load_model]{load_model()}}.}
@@ -16,6 +16,9 @@ matched by name, and at least 30\% of the model's are needed.}
 
 \item{assays}{The omics of \code{newdata} to use, by default those that the fit used. A named entry, as in
 \code{c(rna = "tpm")}, picks one assay of a container in place of its first.}
+
+\item{adjust}{The new patients' values of the covariates that the fit was adjusted for: a data frame, or names of
+columns of colData. Those not given are estimated from the omics.}
 
 \item{...}{Not used.}
 }

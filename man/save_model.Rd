@@ -21,8 +21,8 @@ save_model(fit, path, overwrite = FALSE)
 \link[=predict.omicsub_fit]{predict()}.
 }
 \description{
-The file holds arrays and JSON, with no sample names, and opens in R, Python and the shell. To keep a whole fit with
-its patients' subtypes, use \code{\link[=saveRDS]{saveRDS()}}.
+The file holds arrays, JSON and their checksum, with no sample names, and opens in R, Python and the shell. To keep a
+whole fit with its patients' subtypes, use \code{\link[=saveRDS]{saveRDS()}}.
 }
 \examples{
 acc <- example_cohort()

@@ -4,22 +4,33 @@
 \alias{select_k}
 \title{Show the evidence for each number of subtypes}
 \usage{
-select_k(omics, k = NULL, assays = NULL, kinds = NULL, batch = NULL)
+select_k(
+  omics,
+  k = NULL,
+  assays = NULL,
+  kinds = NULL,
+  batch = NULL,
+  adjust = NULL
+)
 }
 \arguments{
-\item{omics}{A named list of features by samples matrices, data frames, sparse matrices, SummarizedExperiments or
-paths; or a MultiAssayExperiment. Patients are matched by name, or through the sampleMap.}
+\item{omics}{A named list of omics, or a MultiAssayExperiment. Each is a matrix, sparse matrix or data frame of
+features by samples; a SummarizedExperiment, DESeqDataSet, ExpressionSet, DGEList, voom or tximport result; or a
+path. Patients are matched by name, or through the sampleMap.}
 
 \item{k}{The numbers to compare; 2 to 8 by default.}
 
 \item{assays}{The omics to use; all by default. A named entry, as in \code{c("cnv", rna = "tpm")}, picks one assay of a
-SummarizedExperiment in place of its first.}
+container in place of its first.}
 
 \item{kinds}{Overrides the detected kind of some omics, as in \code{c(mrna = "counts")}: \code{"counts"}, \code{"continuous"},
 \code{"beta"}, \code{"mutation"}, \code{"gistic"}, or \code{"as_is"} for values that need no preprocessing.}
 
 \item{batch}{Each patient's batch, named by sample, or the name of a column of colData. Every feature is centred
 within each batch.}
+
+\item{adjust}{Covariates such as purity or age, which are regressed out of every omic: a data frame with a \code{sample}
+column or row names, a vector named by sample, or names of columns of colData. Outcomes are refused.}
 }
 \value{
 A data frame with a row per k: \code{stability} under resampling, \code{silhouette}, \code{eigengap}, the \code{score} that

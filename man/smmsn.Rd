@@ -14,7 +14,8 @@ smmsn(
   assays = NULL,
   kinds = NULL,
   batch = NULL,
-  restarts = NULL
+  restarts = NULL,
+  adjust = NULL
 )
 
 subtype_wgme(
@@ -27,23 +28,26 @@ subtype_wgme(
   kinds = NULL,
   batch = NULL,
   restarts = NULL,
-  whole_encoder = "mixer"
+  whole_encoder = "mixer",
+  adjust = NULL
 )
 }
 \arguments{
-\item{omics}{A named list of features by samples matrices, data frames, sparse matrices, SummarizedExperiments or
-paths; or a MultiAssayExperiment. Patients are matched by name, or through the sampleMap.}
+\item{omics}{A named list of omics, or a MultiAssayExperiment. Each is a matrix, sparse matrix or data frame of
+features by samples; a SummarizedExperiment, DESeqDataSet, ExpressionSet, DGEList, voom or tximport result; or a
+path. Patients are matched by name, or through the sampleMap.}
 
 \item{k}{The number of subtypes. Left out, it is chosen from 2 to 8 as by \code{\link[=select_k]{select_k()}}.}
 
 \item{seed}{The same seed gives the same result, in R and in Python. R's own random state is not touched.}
 
-\item{preset}{\code{"paper"} uses the paper's preprocessing and sizes, and trains one network.}
+\item{preset}{\code{"paper"} uses the paper's preprocessing and sizes, without weights or the fused graph, and trains one
+network.}
 
 \item{device}{\code{"auto"} takes a CUDA GPU when there is one; or \code{"cpu"}, \code{"cuda"}, \code{"cuda:1"}.}
 
 \item{assays}{The omics to use; all by default. A named entry, as in \code{c("cnv", rna = "tpm")}, picks one assay of a
-SummarizedExperiment in place of its first.}
+container in place of its first.}
 
 \item{kinds}{Overrides the detected kind of some omics, as in \code{c(mrna = "counts")}: \code{"counts"}, \code{"continuous"},
 \code{"beta"}, \code{"mutation"}, \code{"gistic"}, or \code{"as_is"} for values that need no preprocessing.}
@@ -53,6 +57,9 @@ within each batch.}
 
 \item{restarts}{How many networks form the consensus; by default, the preset's number.}
 
+\item{adjust}{Covariates such as purity or age, which are regressed out of every omic: a data frame with a \code{sample}
+column or row names, a vector named by sample, or names of columns of colData. Outcomes are refused.}
+
 \item{whole_encoder}{The paper's ablations: \code{"dense"} for a dense layer in the mixer's place, or \code{"none"}.}
 }
 \value{
@@ -61,10 +68,28 @@ A data frame of class \code{omicsub_fit}, with \code{sample}, \code{subtype} (a 
 \link[=summary.omicsub_fit]{summary()} has the tables about the fit.
 }
 \description{
-\code{smmsn()} joins an autoencoder and a graph network for each omic. \code{subtype_wgme()} reads all features with an
-MLP-Mixer and clusters an adversarially regularised latent space. Both take raw counts, missing cells and patients
-who lack whole omics, and warn if the patients look like one population.
+By default, both cluster a fused neighbour graph of the weighted omics, and then train networks that start from that
+clustering. The networks of \code{smmsn()} join an autoencoder and a graph network for each omic. Those of
+\code{subtype_wgme()} read all features with an MLP-Mixer, and a Gaussian mixture clusters their adversarially regularised
+latent space. Both take raw counts, missing cells and patients who lack whole omics, and warn if the patients look
+like one population.
 }
+\section{The default fit}{
+
+\enumerate{
+\item Each omic is preprocessed by its kind.
+\item Features get cross-omic weights, by how well the other omics predict them, and omics are weighted by their signal
+and agreement.
+\item Each omic is reduced to its principal components.
+\item Nearest-neighbour graphs of these are fused into one, which is partitioned by spectral clustering.
+\code{\link[=subtype_graph]{subtype_graph()}} stops here.
+\item \code{\link[=smmsn]{smmsn()}} and \code{\link[=subtype_wgme]{subtype_wgme()}} train their networks, starting from that clustering, and average the restarts.
+}
+
+The subtypes owe most of their quality to the steps before the networks. \code{\link[=methods_text]{methods_text()}} names every step and
+setting of a fit, for a paper.
+}
+
 \examples{
 acc <- example_cohort()
 fit <- smmsn(acc$omics, k = 3)

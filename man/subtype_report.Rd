@@ -21,14 +21,17 @@ subtype_report(
   seed = 0,
   overwrite = FALSE,
   endpoint = NULL,
-  treated = NULL
+  treated = NULL,
+  kinds = NULL,
+  batch = NULL
 )
 }
 \arguments{
 \item{subtypes}{A fit, a data frame with \code{sample} and \code{subtype}, or any labels named by sample.}
 
-\item{omics}{A named list of features by samples matrices, data frames, sparse matrices, SummarizedExperiments or
-paths; or a MultiAssayExperiment. Patients are matched by name, or through the sampleMap.}
+\item{omics}{A named list of omics, or a MultiAssayExperiment. Each is a matrix, sparse matrix or data frame of
+features by samples; a SummarizedExperiment, DESeqDataSet, ExpressionSet, DGEList, voom or tximport result; or a
+path. Patients are matched by name, or through the sampleMap.}
 
 \item{clinical}{A data frame, a path, a \code{Surv} with names, or a container such as a MultiAssayExperiment for its
 table of samples. Patients are named by a column such as \code{sample} or \code{patient_id}, or else by the row names.
@@ -45,10 +48,11 @@ there are such columns.}
 
 \item{gene_sets}{A named list of gene vectors, or a GMT file.}
 
-\item{regions}{Each feature's region, named by feature. By default it is read from PCAWG's element names.}
+\item{regions}{Each feature's region, named by feature, or a file of features and regions. By default it is read
+from PCAWG's element names.}
 
-\item{assays}{The omics to use; all by default. A named entry, as in \code{c("cnv", rna = "tpm")}, picks one assay of a
-SummarizedExperiment in place of its first.}
+\item{assays}{The omics to use; by default those that the fit used, or else all. A named entry, as in
+\code{c("cnv", rna = "tpm")}, picks one assay of a container in place of its first.}
 
 \item{time, event}{The columns of time and status, if they are not named as cBioPortal, Xena or the GDC name them. The
 status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A \code{Surv} column is named as \code{time} alone.}
@@ -64,6 +68,11 @@ days, if any time is above 365.}
 overall survival, the columns \code{time} and \code{event}, or the table's only endpoint.}
 
 \item{treated}{The value that means treated, unless the column is yes/no, TRUE/FALSE or 0/1.}
+
+\item{kinds}{The kind of some omics, as in \code{c(mrna = "counts")}; by default those of the fit, or else detected.}
+
+\item{batch}{Each patient's batch, named by sample, or the name of a column of colData, whose shift is taken out of
+the values. By default those of the fit.}
 }
 \value{
 \code{path}, invisibly.

@@ -12,7 +12,8 @@ subtype_nemo(
   neighbors = NULL,
   assays = NULL,
   kinds = NULL,
-  batch = NULL
+  batch = NULL,
+  adjust = NULL
 )
 
 subtype_snf(
@@ -22,27 +23,32 @@ subtype_snf(
   neighbors = NULL,
   assays = NULL,
   kinds = NULL,
-  batch = NULL
+  batch = NULL,
+  adjust = NULL
 )
 }
 \arguments{
-\item{omics}{A named list of features by samples matrices, data frames, sparse matrices, SummarizedExperiments or
-paths; or a MultiAssayExperiment. Patients are matched by name, or through the sampleMap.}
+\item{omics}{A named list of omics, or a MultiAssayExperiment. Each is a matrix, sparse matrix or data frame of
+features by samples; a SummarizedExperiment, DESeqDataSet, ExpressionSet, DGEList, voom or tximport result; or a
+path. Patients are matched by name, or through the sampleMap.}
 
 \item{k}{The number of subtypes. Left out, it is chosen from 2 to 8 by the original's eigengap.}
 
-\item{seed}{Unused, as nothing is random; it lets one call serve every method.}
+\item{seed}{The result depends on the data alone, whatever the seed; it lets one call serve every method.}
 
 \item{neighbors}{By default 20 for SNF, and a sixth of the patients for NEMO.}
 
 \item{assays}{The omics to use; all by default. A named entry, as in \code{c("cnv", rna = "tpm")}, picks one assay of a
-SummarizedExperiment in place of its first.}
+container in place of its first.}
 
 \item{kinds}{Overrides the detected kind of some omics, as in \code{c(mrna = "counts")}: \code{"counts"}, \code{"continuous"},
 \code{"beta"}, \code{"mutation"}, \code{"gistic"}, or \code{"as_is"} for values that need no preprocessing.}
 
 \item{batch}{Each patient's batch, named by sample, or the name of a column of colData. Every feature is centred
 within each batch.}
+
+\item{adjust}{Covariates such as purity or age, which are regressed out of every omic: a data frame with a \code{sample}
+column or row names, a vector named by sample, or names of columns of colData. Outcomes are refused.}
 }
 \value{
 A data frame of class \code{omicsub_fit}, with \code{sample}, \code{subtype} (a factor, largest first), \code{confidence} and
@@ -51,7 +57,7 @@ A data frame of class \code{omicsub_fit}, with \code{sample}, \code{subtype} (a 
 }
 \description{
 Raw counts are logged and each omic's 2,000 most variable features are z-scored; from there on the results are
-those of SNFtool and NEMO. SNF needs every omic for every patient.
+those of SNFtool and NEMO. SNF needs every omic for every patient. Neither weights the omics.
 }
 \examples{
 acc <- example_cohort()

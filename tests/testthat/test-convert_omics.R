@@ -14,7 +14,7 @@ test_that("data frames, tibble-like tables, sparse and logical matrices and path
   sparse <- Matrix::Matrix(some$mutation, sparse = TRUE)
   expect_equal(subtypes(list(mrna = without_row_names, mutation = sparse)), expected)
   expect_equal(subtypes(list(mrna = path, mutation = some$mutation)), expected)
-  expect_equal(read_omic(path), some$mrna, tolerance = 1e-6)
+  expect_equal(read_omic(path), some$mrna, tolerance = 1e-6, ignore_attr = "notes")
 })
 
 test_that("a missing integer is missing", {

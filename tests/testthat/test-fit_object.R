@@ -1,8 +1,35 @@
-test_that("a version 1 fit still opens whole", {
-  saved <- readRDS(test_path("fixtures", "v1-fit.rds"))
-  expect_equal(predict(saved$fit, acc$omics["mrna"]), saved$answers, tolerance = 1e-3)
-  expect_equal(glance(saved$fit)$n, 79)
-  expect_equal(nrow(summary(saved$fit)$embedding), 79)
-  attr(saved$fit, "omicsub")$version <- 99L
-  expect_error(predict(saved$fit, acc$omics), "newer omicsub")
+for (file in list.files(test_path("fixtures"), "^v[0-9]+-fit[.]rds$")) {
+  test_that(paste(file, "opens whole, and gives its stored answers"), {
+    saved <- readRDS(test_path("fixtures", file))
+    omics <- acc$omics[summary(saved$fit)$preprocessing$omic]
+    expect_equal(predict(saved$fit, omics), saved$answers, tolerance = 1e-3)
+    expect_output(print(saved$fit), "SMMSN: 2 subtypes of 79 patients")
+    expect_equal(c(glance(saved$fit)$n, nrow(summary(saved$fit)$embedding)), c(79, 79))
+    expect_match(methods_text(saved$fit), "spectral clustering")
+    model <- load_model(save_model(saved$fit, withr::local_tempfile()))
+    expect_equal(predict(model, omics), saved$answers, tolerance = 1e-3)
+    expect_setequal(subtype_markers(saved$fit, omics)$feature, rownames(omics$mrna))
+    path <- subtype_report(saved$fit, path = file.path(withr::local_tempdir(), "report.html"))
+    expect_match(readLines(path, warn = FALSE), "smmsn(omics, k = 2", fixed = TRUE, all = FALSE)
+    skip_if_not_installed("ggplot2")
+    expect_equal(nrow(ggplot2::autoplot(saved$fit)$data), 79)
+  })
+}
+
+test_that("a fit holds plain data alone", {
+  pointers <- 0
+  serialize(fit, NULL, refhook = function(reference) {
+    pointers <<- pointers + 1
+    NULL
+  })
+  expect_equal(pointers, 0)
+})
+
+test_that("a newer or a damaged fit is refused", {
+  newer <- damaged <- fit
+  attr(newer, "omicsub")$version <- 99L
+  expect_error(predict(newer, acc$omics), "newer omicsub")
+  attr(damaged, "omicsub")$model[20000:21000] <- as.raw(0)
+  expect_error(predict(damaged, acc$omics), "checksum", class = "omicsub_input_error")
+  expect_error(save_model(damaged, withr::local_tempfile()), "checksum")
 })

@@ -1,7 +1,7 @@
 test_that("the report has the fit's own record and the call that repeats it", {
   path <- subtype_report(fit, path = file.path(withr::local_tempdir(), "report.html"))
   page <- paste(readLines(path, warn = FALSE), collapse = " ")
-  expect_match(page, "92 patients were clustered with SMMSN (default preset, seed 0)", fixed = TRUE)
+  expect_match(page, substr(methods_text(fit), 1, 80), fixed = TRUE)
   expect_match(page, "smmsn(omics, k = 3, seed = 0", fixed = TRUE)
   expect_equal(read.csv(file.path(dirname(path), "report_files", "losses.csv"))$loss, summary(fit)$history$loss)
 })

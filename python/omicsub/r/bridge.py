@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import json
-import os
 import platform
 import sys
-import tempfile
 import traceback
 from collections.abc import Callable
 from importlib.metadata import version
@@ -16,18 +14,21 @@ from typing import Any
 import pandas as pd
 
 import omicsub
+from omicsub.clinical.endpoints import ENDPOINTS
 from omicsub.errors import InputError, collecting
-from omicsub.files import write_file
 from omicsub.io.add_subtypes import subtypes_for
-from omicsub.models.record import Record
-from omicsub.models.registry import build
+from omicsub.models.registry import build, from_bytes
 from omicsub.palette import subtype_colours
 from omicsub.parallel import limit_threads_if_forked
 from omicsub.progress import reporting
+from omicsub.r.blas import bind_torch_to_its_own_blas
 from omicsub.r.conversion import arguments_from_r, to_r
+from omicsub.r.fits import fit_from_r, fit_to_r, record_to_r
 from omicsub.r.omics import counted_from_one, omic_to_r
+from omicsub.record.fields import FitRecord
+from omicsub.record.fit import Fit
 
-TORCH_USERS = ("fit", "thaw", "load_model", "sitrep", "sweep", "benchmark_methods")
+bind_torch_to_its_own_blas()
 
 
 def call(name: str, arguments: dict[str, Any], show: Callable[[str], object]) -> dict[str, Any]:
@@ -39,11 +40,9 @@ def call(name: str, arguments: dict[str, Any], show: Callable[[str], object]) ->
     value = error = None
     with collecting() as caught, reporting(show=show):
         try:
-            if name in TORCH_USERS and arguments.get("method") not in ("snf", "nemo"):
-                _import_torch()
             function = FUNCTIONS.get(name) or getattr(omicsub, name)
             given = arguments_from_r(arguments)
-            fit = [_record(**given.pop("fit"))] if "fit" in given else []
+            fit = [fit_from_r(**given.pop("fit"))] if "fit" in given else []
             value = to_r(counted_from_one(function(*fit, **given), given.get("omics")))
         except InputError as problem:
             error = {"message": str(problem), "class": "omicsub_input_error"}
@@ -55,56 +54,22 @@ def call(name: str, arguments: dict[str, Any], show: Callable[[str], object]) ->
     return {"value": value, "warnings": warnings, "error": error}
 
 
-def _import_torch() -> None:
-    """Left to itself, pip's torch binds to R's reference BLAS and runs many times slower."""
-    if "torch" in sys.modules or not hasattr(os, "RTLD_DEEPBIND"):
-        return
-    flags = sys.getdlopenflags()
-    sys.setdlopenflags(flags | os.RTLD_DEEPBIND)
-    try:
-        import torch  # noqa: F401
-    finally:
-        sys.setdlopenflags(flags)
-
-
-def _described(model: Any, content: bytes) -> dict[str, Any]:
-    record = Record.of_model(model)
-    return {
-        "assignments": record.assignments,
-        "method": record.method,
-        "k": model.n_clusters_,
-        "params": json.dumps(record.params),
-        "tables": record.tables,
-        "model": bytearray(content),
-    }
-
-
-def _fit(method: str, omics: Any, batch: Any = None, **params: Any) -> dict[str, Any]:
-    model = build(method, **params).fit(omics, batch=batch)
-    with tempfile.TemporaryDirectory() as folder:
-        model.save(file := Path(folder, "model"))
-        return _described(model, file.read_bytes())
-
-
-def _thaw(content: bytearray) -> Any:
-    """The one pointer that R gets. It keeps it for the session, and never in a result."""
-    with tempfile.TemporaryDirectory() as folder:
-        (file := Path(folder, "model")).write_bytes(content)
-        return omicsub.load(file)
-
-
-def _save_model(model: bytearray, path: str, overwrite: bool) -> None:
-    write_file(path, bytes(model), overwrite)
+def _fit(method: str, omics: Any, settings: Any, kinds: Any = None, **per_patient: Any) -> dict[str, Any]:
+    model = build(method, kinds=kinds, **settings).fit(omics, **per_patient)
+    return fit_to_r(model, model.to_bytes())
 
 
 def _load_model(path: str) -> dict[str, Any]:
-    return _described(omicsub.load(path), Path(path).expanduser().read_bytes())
+    return fit_to_r(omicsub.load(path), Path(path).read_bytes())
 
 
-def _record(
-    assignments: Any, method: str | None = None, params: str = "{}", tables: Any = None, call: Any = None
-) -> Record:
-    return Record(Record.of(assignments).assignments, method, json.loads(params), tables or {}, call)
+def _methods_text(record: str) -> str:
+    return omicsub.methods_text(Fit(pd.DataFrame(), FitRecord.from_dict(json.loads(record))))
+
+
+def _check_inputs(**options: Any) -> dict[str, Any]:
+    checked = omicsub.check_inputs(**options)
+    return {"tables": vars(checked), "text": str(checked)}
 
 
 def _study(omics: dict[str, Any], clinical: pd.DataFrame | None) -> dict[str, Any]:
@@ -122,17 +87,21 @@ def _sitrep() -> dict[str, str]:
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "fit": _fit,
-    "thaw": _thaw,
-    "predict": lambda model, omics, rescale: model.assign(omics, rescale=rescale),
-    "save_model": _save_model,
+    "open_model": lambda content: from_bytes(bytes(content)),
+    "record": record_to_r,
+    "predict": lambda model, **options: model.assign(**options),
+    "save_model": lambda model, **options: model.save(**options),
     "load_model": _load_model,
+    "methods_text": _methods_text,
+    "check_inputs": _check_inputs,
     "sitrep": _sitrep,
     "read_omic": lambda **options: omic_to_r(omicsub.read_omic(**options)),
-    "read_study": lambda path: _study(*omicsub.read_study(path)),
+    "read_study": lambda **options: _study(*omicsub.read_study(**options)),
     "example_cohort": lambda: _study(*omicsub.example_cohort()),
     "keep_features": lambda **options: _study(omicsub.keep_features(**options), None)["omics"],
     "subtypes_for": lambda clinical, subtypes: subtypes_for(clinical.index, subtypes).reset_index(drop=True),
-    "colours": lambda subtypes: subtype_colours(Record.of(subtypes).assignments["subtype"]),
-    "overview": Record.overview,
-    "sizes": Record.sizes,
+    "colours": lambda fit: subtype_colours(fit.assignments_["subtype"]),
+    "endpoint_names": lambda: ENDPOINTS,
+    "overview": Fit.overview,
+    "sizes": Fit.sizes,
 }

@@ -15,6 +15,7 @@ from omicsub.cohort.sample_ids import is_unnamed, patient_keys
 from omicsub.errors import InputError, listing
 from omicsub.r.columns import frame_from_r, id_text, names_from_r
 
+TABLES = ("clinical", "adjust")  # any other argument with patients holds labels
 RIVAL_SHARE = 0.8  # of the matches that the row names make
 WAY_OUT = "Put the patients' ids in a column called 'sample'"
 
@@ -60,7 +61,7 @@ def settle_row_numbers(arguments: dict[str, Any]) -> dict[str, Any]:
             return {name: settled(item, what) for name, item in value.items()}
         return _settle(value, what, list(_patients(arguments, value))) if isinstance(value, NumberedRows) else value
 
-    return {name: settled(value, "clinical" if name == "clinical" else "subtypes") for name, value in arguments.items()}
+    return {name: settled(value, name if name in TABLES else "subtypes") for name, value in arguments.items()}
 
 
 def _patients(arguments: dict[str, Any], besides: NumberedRows) -> Iterator[pd.Index]:
