@@ -97,8 +97,8 @@ def test_survival_in_a_mudatas_modality():
     obs = pd.DataFrame({"OS.time": [400, 500], "OS": [1, 0]}, ["a", "b"])
     with mudata.set_options(pull_on_update=False):
         data = mudata.MuData({"rna": anndata.AnnData(np.ones((2, 2)), obs)})
-        data.pull_obs()
-    assert find_survival(by_patient(data)).time.tolist() == [400, 500]
+    for options in ({}, {"time": "rna:OS.time", "event": "rna:OS"}):
+        assert find_survival(by_patient(data), **options).time.tolist() == [400, 500]
 
 
 @pytest.mark.parametrize("dtype", [object, "category"])

@@ -35,6 +35,12 @@ def bare_name(column: object) -> str:
     return plain_name(_QUALIFIER.sub("", str(column)).rpartition(":")[2])
 
 
+def without_modality(table: pd.DataFrame, name: str) -> str:
+    """A MuData's `rna:OS` is plain `OS` once the modalities' columns are merged."""
+    field = str(name).partition(":")[2]
+    return field if field and name not in table.columns and field in table.columns else name
+
+
 def across_modalities(table: pd.DataFrame, name: str) -> pd.Series:
     """A column. In a MuData, `rna:OS` is filled in from `protein:OS` for the patients who have no RNA."""
     column, (modality, _, field) = table[name], str(name).partition(":")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from omicsub.clinical.columns import across_modalities, require_columns
+from omicsub.clinical.columns import across_modalities, require_columns, without_modality
 from omicsub.clinical.decoding import decode_statuses, decode_times, tie_near_equal
 from omicsub.clinical.endpoints import (
     ENDPOINTS,
@@ -79,6 +79,7 @@ def find_survival(
     time_unit: str | None = None,
 ) -> Survival:
     """Give it the whole table: what a status of 1 or a time of 100 means may show only in other patients."""
+    time, event = (name and without_modality(clinical, name) for name in (time, event))
     require_columns(clinical, [time, event])
     if time_unit is not None:
         require_choice("`time_unit`", time_unit, DAYS)

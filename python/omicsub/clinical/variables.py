@@ -9,6 +9,7 @@ import pandas as pd
 
 from omicsub.aliases import AnnotatedData
 from omicsub.clinical.columns import NAME_COLUMNS, find_column
+from omicsub.cohort.containers import obs_table
 from omicsub.cohort.sample_ids import is_tumour, is_unnamed, patient_keys
 from omicsub.errors import InputError, listing
 from omicsub.spelling import MISSING, folded, parse_number, unescape
@@ -18,8 +19,7 @@ _BOUND = re.compile(r"[<>\u2264\u2265]=? ?([\d.]+)|([\d.]+) ?(?:\+|(?:or|and) (?
 
 def by_patient(clinical: pd.DataFrame | AnnotatedData) -> pd.DataFrame:
     """A table, indexed by the patients' keys or, without names, by position. A patient may have several rows."""
-    # A DataFrame's own columns are attributes too.
-    table = clinical if isinstance(clinical, pd.DataFrame) else getattr(clinical, "obs", None)
+    table = obs_table(clinical) if hasattr(clinical, "obs_names") else clinical
     if not isinstance(table, pd.DataFrame):
         raise InputError(f"clinical must be a table with a row per patient, or a path, not {type(clinical).__name__}.")
     if len(twice := table.columns[table.columns.duplicated()]):

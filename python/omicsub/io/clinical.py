@@ -20,7 +20,7 @@ from omicsub.io.formats.parquet import is_parquet, read_parquet
 from omicsub.io.text.decimal_mark import decimal_mark
 from omicsub.io.text.layout import find_layout, is_summary
 from omicsub.io.text.source import SHEET_SUFFIXES, existing_file, naming, open_lines
-from omicsub.spelling import NO_NAME, parse_number, unescape
+from omicsub.spelling import parse_number, unescape
 
 
 def read_clinical(
@@ -130,8 +130,6 @@ def _by_sample(cells: pd.DataFrame, sample: str | None) -> pd.DataFrame:
     if cells.columns.has_duplicates:
         raise InputError(f"it has more than one column called {listing(cells.columns[cells.columns.duplicated()])}.")
     cells = cells.set_index(_name_column(cells, sample))
-    if len(cells) > 1 and cells.index[0] in NO_NAME and not cells.iloc[0].str.fullmatch(r"-?[.,]?\d[\d.,]*").any():
-        cells = cells.iloc[1:]  # a row of units
     if len(cells) > 1 and is_summary(cells.index[-1]):
         cells = cells.iloc[:-1]
     if (cells.index == "").any():

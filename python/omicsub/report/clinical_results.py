@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,7 +22,7 @@ from omicsub.evidence.survival.logrank import MOST_FOR_A_PAIR, overall_test, pai
 from omicsub.evidence.survival.treatment import treated_value, treatment_table
 from omicsub.figures.style import p_text
 from omicsub.io.inputs import as_clinical
-from omicsub.report.skipping import SectionSkipped
+from omicsub.report.skipping import SectionSkipped, skipping
 
 NO_TABLE = "No clinical table was given."
 USUAL_COVARIATES = (
@@ -32,17 +31,6 @@ USUAL_COVARIATES = (
 )
 LEAST_KNOWN = 0.8  # the share of patients who must have a usual covariate for it to be used
 VARIABLES_NAMED = 6
-
-
-@contextmanager
-def _skipping(unless: bool = False) -> Iterator[None]:
-    """What the report tries by itself may prove impossible. What the user asked for by name stays an error."""
-    try:
-        yield
-    except InputError as reason:
-        if unless:
-            raise
-        raise SectionSkipped(str(reason)) from reason
 
 
 @dataclass(frozen=True)
@@ -72,7 +60,7 @@ class ClinicalInputs:
     ) -> ClinicalInputs:
         table = None if clinical is None else as_clinical(clinical)
         names = None if covariates is None else column_names(covariates)
-        require_columns(table, [time, event, treatment, *(names or [])])
+        require_columns(table, [treatment, *(names or [])])
         if table is not None and treatment is not None:
             treated_value(table[treatment], treated)
         elif treated is not None:
@@ -80,7 +68,9 @@ class ClinicalInputs:
         asked_for = any([endpoint, time, event, time_unit, names, treatment])
         if table is None:
             if asked_for:
-                raise InputError(f"{endpoint or time_unit!r} was given for survival, but no `clinical` table.")
+                raise InputError(
+                    f"{endpoint or time or event or time_unit!r} was given for survival, but no `clinical` table."
+                )
             return cls(None, None, NO_TABLE, asked_for, names, treatment, treated)
         try:
             survival, why_not = find_survival(table, endpoint, time, event, time_unit), ""
@@ -116,7 +106,7 @@ class ClinicalResults:
     def followed(self) -> tuple[Subjects, Survival]:
         """The patients who have both a subtype and survival."""
         subjects = self.subjects.copy()
-        with _skipping(unless=self.inputs.asked_for):
+        with skipping(unless=self.inputs.asked_for):
             return subjects, subjects.follow(self.survival)
 
     @property
@@ -160,7 +150,7 @@ class ClinicalResults:
     @cached_property
     def hazards(self) -> pd.DataFrame:
         subjects = self.subjects.copy()
-        with _skipping(unless=bool(self.inputs.covariates)):
+        with skipping(unless=bool(self.inputs.covariates)):
             return subjects.report(cox_table(subjects, self.survival, self.table, self.covariates))
 
     @cached_property
@@ -173,7 +163,7 @@ class ClinicalResults:
     @cached_property
     def associations(self) -> pd.DataFrame:
         subjects, names = self.subjects.copy(), variables_of(self.table, self.inputs.survival)
-        with _skipping():
+        with skipping():
             return subjects.report(association_table(subjects, self.table, names, self.seed))
 
     def variable(self, name: str) -> pd.Series:
