@@ -5,6 +5,7 @@ from .errors import InputError as InputError
 from .errors import NoStructureWarning as NoStructureWarning
 from .errors import OmicsubWarning as OmicsubWarning
 from .evidence.association import clinical_association as clinical_association
+from .evidence.combination import combine_subtypes as combine_subtypes
 from .evidence.comparison import compare_subtypes as compare_subtypes
 from .evidence.features.biomarkers import find_biomarkers as find_biomarkers
 from .evidence.features.importance import omics_importance as omics_importance
@@ -24,6 +25,7 @@ from .io.study import read_study as read_study
 from .models.baselines.nemo import NEMO as NEMO
 from .models.baselines.snf import SNF as SNF
 from .models.fused_graph import FusedGraph as FusedGraph
+from .models.naming import name_subtypes as name_subtypes
 from .models.registry import load as load
 from .models.smmsn.estimator import SMMSN as SMMSN
 from .models.wgme.estimator import SubtypeWGME as SubtypeWGME
@@ -35,5 +37,7 @@ from .report.input_check import check_inputs as check_inputs
 from .report.page import subtype_report as subtype_report
 from .sweeps.benchmark import benchmark_methods as benchmark_methods
 from .sweeps.sweep import sweep as sweep
+from .validation.audit import audit_subtypes as audit_subtypes
+from .validation.consensus import consensus_subtypes as consensus_subtypes
 
 __version__: str

@@ -16,9 +16,9 @@ from omicsub.cli import main
 
 HOSTILE = "<script>alert(1)</script>$\\frac{$"
 DEMO_TABLES = (
-    "biomarkers choice_of_k clinical_association clinical_table comparison dropped embedding hazard_ratios losses "
-    "markers omic_importance overlap pairwise_survival preprocessing subtypes survival_curves survival_summary "
-    "survival_test"
+    "audit biomarkers choice_of_k clinical_association clinical_table comparison consensus dropped embedding "
+    "hazard_ratios losses markers omic_importance overlap pairwise_survival preprocessing subtypes survival_curves "
+    "survival_summary survival_test"
 )
 DEMO_FIGURES = (
     "agreement biomarkers choice_of_k consensus embedding hazard_ratios latent losses markers omic_importance omics "
@@ -94,7 +94,7 @@ def test_any_labels_with_hostile_names_and_every_option(tmp_path):
     page = omicsub.subtype_report(labels, {HOSTILE: rna}, clinical, tmp_path / "r.html", **options)
     assert "<script" not in page.read_text()
     assert HOSTILE in text_of(page)
-    assert "Left out. These labels come with no probabilities" in text_of(page)
+    assert "Left out. Consensus clustering refits the model" in text_of(page)
     written = {str(path.relative_to(tmp_path / "r_files")) for path in (tmp_path / "r_files").rglob("*.*")}
     assert {"pathways.csv", "treatment_response.csv", "figures/region_importance.pdf"} <= written
     assert not re.search(r"(^|,)=", (tmp_path / "r_files" / "markers.csv").read_text(), re.MULTILINE)

@@ -12,7 +12,7 @@ from omicsub.cli.arguments import parse
 from omicsub.errors import InputError
 from omicsub.signals import exiting_on_signals
 
-FLAGS = {"kinds": "kind", "covariates": "covariate", "n_jobs": "jobs"}  # where Python's name differs
+FLAGS = {"kinds": "kind", "covariates": "covariate", "n_jobs": "jobs", "files": "file"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

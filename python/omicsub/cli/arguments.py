@@ -21,6 +21,8 @@ OPTIONS: dict[str, dict[str, dict[str, Any]]] = {
     "input": {
         "--omic": _option("NAME=FILE", "an omic's file or GDC folder; give one for each", action="append"),
         "--study": _option("PATH", "a cBioPortal study, a GDC download or a .h5mu file, in place of --omic"),
+        "--file": _option("NAME=FILE", "the study's file for an omic or for clinical; NAME= drops it", action="append"),
+        "--layer": _option(None, "the layer of an .h5ad or .h5mu file"),
         "--patients-in": _option("[NAME=]rows|columns", "where the names don't tell", action="append"),
         "--decimal": _option(None, "the decimal mark, where the numbers don't tell", choices=[".", ","]),
         "--sheet": _option(None, "the worksheet, in workbooks that have several"),
@@ -79,6 +81,8 @@ MANY_FITS = [*OPTIONS["fits"], "--kind", "--batch", "--device", "--seed"]
 # An option, and those of which it needs one.
 NEEDS = {
     "--sample": ["--clinical"],
+    "--file": ["--study"],
+    "--layer": ["--omic", "--study"],
     "--patients-in": ["--omic"],
     "--decimal": ["--omic", "--clinical"],
     "--sheet": ["--omic", "--clinical"],

@@ -51,14 +51,19 @@ def input_files(arguments: Namespace) -> list[str]:
 def read_inputs(arguments: Namespace, need_omics: bool = True) -> Inputs:
     if arguments.command == "demo":
         return Inputs(*omicsub.example_cohort())
-    omics, clinical = omicsub.read_study(arguments.study) if arguments.study else ({}, None)
+    files = {name: file or None for name, file in pairs("--file", arguments.file or []).items()} or None
+    omics, clinical = (
+        omicsub.read_study(arguments.study, files=files, layer=arguments.layer) if arguments.study else ({}, None)
+    )
     text = {"decimal": arguments.decimal, "sheet": arguments.sheet}
     if arguments.clinical:
         clinical = omicsub.read_clinical(arguments.clinical, sample=arguments.sample, **text)
     require_columns(clinical, [arguments.known, arguments.batch, *(arguments.adjust or [])])
     paths = pairs("--omic", arguments.omic or [])
     orientations = pairs("--patients-in", arguments.patients_in or [], paths)
-    omics |= read_files(paths, [] if clinical is None else [clinical.index], orientations, **text)
+    omics |= read_files(
+        paths, [] if clinical is None else [clinical.index], orientations, layer=arguments.layer, **text
+    )
     if need_omics and not omics:
         raise InputError("No omics were given: add --omic NAME=FILE for each, or --study.")
     if arguments.keep:

@@ -23,13 +23,15 @@ class Subjects:
     labels: pd.Series  # categorical, by patient key, sorted so that the input's order changes nothing
     ids: pd.Index  # of all labels as they were given, missing ones included
     left_out: dict[str, str] = field(default_factory=dict)
+    colours: dict[str, str] | None = None  # those that name_subtypes() stored
 
     @classmethod
     def of(cls, subtypes: Subtypes) -> Subjects:
         labels = as_assignments(subtypes)["subtype"]
-        ids = labels.index
+        ids, colours = labels.index, labels.attrs.get("colours")
+        colours = colours if colours and labels.dropna().isin(list(colours)).all() else None
         labels = one_row_each(labels.set_axis(patient_keys(labels.index)).to_frame())["subtype"].sort_index()
-        subjects = cls(labels.astype("category"), ids)
+        subjects = cls(labels.astype("category"), ids, colours=colours)
         subjects.keep(labels.index[labels.notna()], "no subtype")
         return subjects
 
@@ -111,6 +113,10 @@ class Subjects:
     def report(self, result: pd.DataFrame) -> pd.DataFrame:
         """Attach who was left out, and warn of those among them who had a subtype."""
         result.attrs["left_out"] = dict(self.left_out)
+        if self.colours:
+            result.attrs["colours"] = self.colours
+            for name in result.columns.intersection(["subtype", "other"]):
+                result[name] = pd.Categorical(result[name], list(self.colours))
         lost = pd.Series(self.left_out, dtype=object)
         for reason, patients in lost[lost != "no subtype"].groupby(lost):
             warn(f"Left out {len(patients)} patients with {reason}: {listing(patients.index)}.")

@@ -71,7 +71,9 @@ def plot_silhouette(table: pd.DataFrame, *, colours: Colours | None = None, ax: 
         start += len(widths)
     ax.axhline(table["silhouette"].mean(), color="black", linewidth=0.7, linestyle="--")
     ax.set(xlabel="Patients", ylabel="Silhouette width", xlim=(0, max(start, 1)))
-    ax.set_title(f"Mean {table['silhouette'].mean():.2f}", loc="left", fontsize=10)
+    ax.set_title(
+        f"Mean {table['silhouette'].mean():.2f}, in the {table['silhouette_space'].iloc[0]}", loc="left", fontsize=10
+    )
     style.subtype_legend(ax, colours)
     return figure
 
@@ -91,12 +93,12 @@ def _heatmap(
 
 @documented(**style.DESCRIPTIONS)
 def plot_consensus(table: pd.DataFrame, *, colours: Colours | None = None, ax: Axes | None = None) -> Figure:
-    """A heatmap of the probability that two patients share a subtype.
+    """A heatmap of how often, or how probably, two patients share a subtype.
 
     Parameters
     ----------
     table : DataFrame
-        From `consensus_table`.
+        The `pairs()` of `consensus_subtypes`; or `consensus_table`, which resamples nothing.
     {colours}
     {ax}
 
@@ -111,8 +113,10 @@ def plot_consensus(table: pd.DataFrame, *, colours: Colours | None = None, ax: A
     """
     figure, ax = style.panel(ax, 5.8, 6.6)
     subtypes = table.loc[table["column"] == 1, "subtype"]
-    values = table["probability"].to_numpy().reshape(len(subtypes), -1)
-    _heatmap(ax, values, subtypes, colours, "Probability of sharing a subtype", cmap="Greys", vmin=0, vmax=1)
+    column = "consensus" if "consensus" in table else "probability"
+    name = "Share of the refits in one subtype" if column == "consensus" else "One fit's probability of one subtype"
+    values = table[column].to_numpy().reshape(len(subtypes), -1)
+    _heatmap(ax, values, subtypes, colours, name, cmap="Greys", vmin=0, vmax=1)
     ax.set_ylabel("Patients")
     return figure
 

@@ -30,6 +30,7 @@ from omicsub.preprocessing.pipeline import Standardised
 from omicsub.preprocessing.recipes import DEFAULT, Recipe
 from omicsub.preprocessing.scaler import Scaler
 from omicsub.progress import reporting
+from omicsub.record.assignments import assignment_table, with_names
 from omicsub.record.fields import FitRecord, Step
 from omicsub.record.fit import preprocessing_table
 
@@ -159,12 +160,8 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         self.preprocessing_ = preprocessing_table(record.omics)
 
     def _frame(self, cohort: Cohort, probabilities: np.ndarray) -> pd.DataFrame:
-        ordered = probabilities[cohort.input_order].astype(np.float64)
-        subtypes = np.argsort(self._numbering)[ordered.argmax(axis=1)] + 1
-        ordered = ordered[:, self._numbering] / ordered.sum(axis=1, keepdims=True)
-        columns = {f"prob_{subtype}": column for subtype, column in enumerate(ordered.T, 1)}
-        index = pd.Index(cohort.names.tolist(), name="sample")
-        return pd.DataFrame({"subtype": subtypes, "confidence": ordered.max(axis=1), **columns}, index)
+        table = assignment_table(probabilities[cohort.input_order], self._numbering, pd.Index(cohort.names.tolist()))
+        return with_names(table, self.record_)
 
     def _place_new(self, omics: Omics, rescale: bool, adjust: Covariates | None) -> tuple[NewPatients, Placement]:
         check_is_fitted(self)

@@ -5,10 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from omicsub.aliases import Subtypes
+from omicsub.cohort.sample_ids import patient_keys
 from omicsub.io.inputs import as_assignments
+from omicsub.palette import Colours, subtype_colours
 from omicsub.record.fields import FitRecord, OmicRecord
 
 TABLES = ("preprocessing", "k_evidence", "history", "dropped", "flagged")
@@ -53,6 +56,17 @@ class Fit:
         )
         call = f"{type(model).__name__}({settings}).fit(omics{extras})"
         return cls(assignments, record, tables, getattr(model, "batch_", None), getattr(model, "adjust_", None), call)
+
+    @property
+    def colours(self) -> Colours:
+        return (self.record and self.record.subtype_colours) or subtype_colours(self.assignments_["subtype"])
+
+    def ordered(self, most: int | None = None) -> pd.DataFrame:
+        """The assignments by patient key: subtype by subtype, the surest first, thinned evenly to `most`."""
+        table = self.assignments_.dropna(subset="subtype")
+        table = table.assign(sample=table.index, doubt=-table.get("confidence", 0)).set_axis(patient_keys(table.index))
+        table = table[~table.index.duplicated()].sort_values(["subtype", "doubt"], kind="stable").drop(columns="doubt")
+        return table.iloc[np.unique(np.linspace(0, len(table) - 1, most).round().astype(int))] if most else table
 
     def overview(self) -> pd.DataFrame:
         """One row about the whole fit."""

@@ -53,15 +53,31 @@ def methods_text(model: FittedModel) -> str:
         )
     sentences += [step.text for step in record.steps]
     if record.params["n_clusters"] is not None:
-        sentences.append(f"The number of subtypes, {record.k}, was set beforehand.")
-    return " ".join([*sentences, "No clinical outcome or label was used in clustering."])
+        sentences.append(f"The number of {_groups(record)}, {record.k}, was set beforehand.")
+    return " ".join([*sentences, "No clinical outcome or label was used in clustering.", *_naming(record)])
+
+
+def _groups(record: FitRecord) -> str:
+    return "clusters" if record.subtype_names and len(set(record.subtype_names)) < record.k else "subtypes"
+
+
+def _naming(record: FitRecord) -> list[str]:
+    if record.subtype_names is None:
+        return []
+    numbers = {
+        name: [str(n) for n, own in enumerate(record.subtype_names, 1) if own == name] for name in record.subtype_names
+    }
+    named = in_words([f"{name} ({' + '.join(own)})" for name, own in numbers.items()])
+    if len(numbers) == record.k:
+        return [f"The subtypes were then named {named}."]
+    return [f"After the fit, the {record.k} clusters were merged by hand into {len(numbers)} subtypes: {named}."]
 
 
 def _opening(record: FitRecord) -> str:
     patients = "The patients" if record.patients is None else f"{record.patients:,} patients"
     preset = f", {record.params['preset']} preset" if "preset" in record.params else ""
     return (
-        f"{patients} were divided into {record.k} subtypes with omicsub {record.version} (method "
+        f"{patients} were divided into {record.k} {_groups(record)} with omicsub {record.version} (method "
         f"{METHOD_NAMES[record.method]}{preset}), in the following steps."
     )
 

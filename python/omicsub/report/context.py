@@ -16,14 +16,17 @@ from omicsub.evidence.features.measurements import Measured, measure, prepare_li
 from omicsub.evidence.subjects import Subjects
 from omicsub.integration.prepare import PreparedCohort
 from omicsub.io.formats.gmt import as_gene_sets
-from omicsub.palette import Colours, subtype_colours
+from omicsub.palette import Colours
 from omicsub.preprocessing.regions import as_regions
 from omicsub.record.fit import Fit
 from omicsub.report.clinical_results import ClinicalInputs, ClinicalResults
-from omicsub.report.geometry import ordered
-from omicsub.report.skipping import SectionSkipped
+from omicsub.report.geometry import MOST_IN_CONSENSUS
+from omicsub.report.skipping import SectionSkipped, skipping
+from omicsub.validation.audit import audit_table
+from omicsub.validation.consensus import Consensus, consensus_of
 
 MARKERS_KEPT = 1000
+CONSENSUS_RESAMPLES = 20
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class ReportContext:
 
     def __init__(self, fit: Fit, prepared: PreparedCohort | None, options: ReportOptions) -> None:
         self.fit, self.given_omics, self.options, self.seed = fit, prepared, options, options.seed
-        self.subjects = Subjects.of(fit.assignments_)
+        self.subjects = Subjects.of(fit)
         self.clinical = ClinicalResults(options.clinical, self.subjects.copy(), options.seed)
         self.methods: list[str] = []  # a sentence for each analysis that was run
 
@@ -68,9 +71,7 @@ class ReportContext:
             if given := [name for name, value in needing.items() if value is not None]:
                 raise InputError(f"`{given[0]}` was given, but no omics.")
             return cls(fit, None, options)
-        return cls(
-            fit, prepare_like_fit(fit, Subjects.of(fit.assignments_), omics, kinds, batch, reusable=True), options
-        )
+        return cls(fit, prepare_like_fit(fit, Subjects.of(fit), omics, kinds, batch, reusable=True), options)
 
     @property
     def prepared(self) -> PreparedCohort:
@@ -86,11 +87,21 @@ class ReportContext:
     @cached_property
     def subtypes(self) -> pd.Series:
         """By patient key, in the order in which heatmaps show the patients."""
-        return ordered(self.fit)["subtype"]
+        return self.fit.ordered()["subtype"]
 
     @cached_property
     def colours(self) -> Colours:
-        return subtype_colours(self.subtypes)
+        return {name: colour for name, colour in self.fit.colours.items() if name in self.subjects.subtypes}
+
+    @cached_property
+    def audit(self) -> pd.DataFrame:
+        with skipping():
+            return audit_table(self.subjects, self.given_omics, self.options.clinical.table, self.seed)
+
+    @cached_property
+    def consensus(self) -> Consensus:
+        with skipping():
+            return consensus_of(self.fit, self.prepared, CONSENSUS_RESAMPLES, MOST_IN_CONSENSUS, self.seed)
 
     @cached_property
     def _measured(self) -> tuple[Subjects, list[Measured]]:

@@ -21,25 +21,26 @@ MOST_IN_CONSENSUS = 400
 MOST_IN_SILHOUETTE = 3000
 
 
-def ordered(fit: Fit, most: int | None = None) -> pd.DataFrame:
-    """The assignments by patient key: subtype by subtype, the surest first, thinned evenly to `most`."""
-    table = fit.assignments_.dropna(subset="subtype")
-    table = table.assign(sample=table.index, doubt=-table.get("confidence", 0)).set_axis(patient_keys(table.index))
-    table = table[~table.index.duplicated()].sort_values(["subtype", "doubt"], kind="stable").drop(columns="doubt")
-    return table.iloc[np.unique(np.linspace(0, len(table) - 1, most).round().astype(int))] if most else table
+def omics_space(fit: Fit, prepared: PreparedCohort) -> pd.DataFrame:
+    """The weighted omics' principal components, side by side."""
+    views = prepared.integrated.views
+    return _in_order(
+        fit, pd.DataFrame(joint_points(views.scores, views.weights), prepared.standardised().cohort.patients)
+    )
 
 
 def latent_space(fit: Fit, prepared: PreparedCohort | None) -> pd.DataFrame:
-    """The fit's embedding; for other labels, the weighted omics. In the order of `ordered`."""
+    """The fit's embedding; for other labels, the weighted omics."""
     if "embedding" in fit.tables:
         space = fit.tables["embedding"].set_index("sample")
-        space = space.set_axis(patient_keys(space.index))
-    elif prepared is None:
+        return _in_order(fit, space.set_axis(patient_keys(space.index)))
+    if prepared is None:
         raise InputError("These labels come with no latent space, and no omics were given to make one from.")
-    else:
-        views = prepared.integrated.views
-        space = pd.DataFrame(joint_points(views.scores, views.weights), prepared.standardised().cohort.patients)
-    if len(shared := ordered(fit).index.intersection(space.index, sort=False)) < 3:
+    return omics_space(fit, prepared)
+
+
+def _in_order(fit: Fit, space: pd.DataFrame) -> pd.DataFrame:
+    if len(shared := fit.ordered().index.intersection(space.index, sort=False)) < 3:
         raise InputError("The subtypes and the omics have too few patients in common.")
     return space.loc[shared]
 
@@ -52,36 +53,37 @@ def embedding_table(subtypes: Subtypes, omics: Omics | None = None) -> pd.DataFr
     ----------
     {subtypes}
     omics : dict of DataFrame, MuData or path, optional
-        For labels that have no latent space, whose place the weighted omics then take.
+        With them, the silhouette is measured on the weighted omics, which also stand in where labels have no latent
+        space. In a model's own space it is far too high.
 
     Returns
     -------
     DataFrame
-        `sample`, `subtype`, `pc1`, `pc2`, and the `silhouette` width of up to 3,000 patients.
+        `sample`, `subtype`, `pc1`, `pc2`, the `silhouette` width of up to 3,000 patients, and the
+        `silhouette_space` that it was measured in.
 
     Examples
     --------
     >>> import omicsub
     >>> omics, clinical = omicsub.simulate_cohort()
     >>> omicsub.embedding_table(clinical["subtype"], omics).shape
-    (120, 5)
+    (120, 6)
     """
     fit = Fit.of(subtypes)
-    own_space = omics is None or "embedding" in fit.tables
-    prepared = None if own_space else prepare_like_fit(fit, Subjects.of(fit.assignments_), omics, None, None)
-    return project(fit, latent_space(fit, prepared))
+    prepared = None if omics is None else prepare_like_fit(fit, Subjects.of(fit), omics, None, None)
+    return project(fit, latent_space(fit, prepared), None if prepared is None else omics_space(fit, prepared))
 
 
-def project(fit: Fit, space: pd.DataFrame) -> pd.DataFrame:
-    centred = (space - space.mean()).to_numpy(np.float32)
-    left, eigenvalues = pca(centred, 2)
+def project(fit: Fit, space: pd.DataFrame, omics: pd.DataFrame | None) -> pd.DataFrame:
+    left, eigenvalues = pca((space - space.mean()).to_numpy(np.float32), 2)
     scores = np.pad(left * np.sqrt(eigenvalues), ((0, 0), (0, 2 - len(eigenvalues))))
-    table = ordered(fit).loc[space.index, ["sample", "subtype"]].assign(pc1=scores[:, 0], pc2=scores[:, 1])
-    rows = np.arange(0, len(table), -(-len(table) // MOST_IN_SILHOUETTE))
-    silhouette, codes = np.full(len(table), np.nan), pd.factorize(table["subtype"])[0][rows]
-    if 1 < len(set(codes)) < len(rows):
-        silhouette[rows] = silhouette_samples(centred[rows], codes)
-    return table.assign(silhouette=silhouette).reset_index(drop=True)
+    table = fit.ordered().loc[space.index, ["sample", "subtype"]].assign(pc1=scores[:, 0], pc2=scores[:, 1])
+    points = space if omics is None else omics[omics.index.isin(space.index)]
+    points = points[:: -(-len(points) // MOST_IN_SILHOUETTE)]
+    codes, table["silhouette"] = pd.factorize(table["subtype"][points.index])[0], np.nan
+    if 1 < len(set(codes)) < len(codes):
+        table.loc[points.index, "silhouette"] = silhouette_samples(points.to_numpy(np.float64), codes)
+    return table.assign(silhouette_space="latent space" if omics is None else "weighted omics").reset_index(drop=True)
 
 
 def consensus_table(subtypes: Subtypes) -> pd.DataFrame:
@@ -105,8 +107,8 @@ def consensus_table(subtypes: Subtypes) -> pd.DataFrame:
     >>> len(omicsub.consensus_table(omicsub.NEMO(3).fit(omicsub.simulate_cohort(30)[0])))
     900
     """
-    table = ordered(Fit.of(subtypes), MOST_IN_CONSENSUS)
-    probabilities = table.filter(regex=r"^prob_\d+$").to_numpy(float)
+    table = Fit.of(subtypes).ordered(MOST_IN_CONSENSUS)
+    probabilities = table.filter(regex="^prob_").to_numpy(float)
     if not probabilities.size:
         raise InputError("These labels come with no probabilities, from which a consensus would be drawn.")
     row, column = np.divmod(np.arange(len(table) ** 2), len(table))

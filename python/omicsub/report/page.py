@@ -28,6 +28,7 @@ from omicsub.results_folder import ResultsFolder
 
 SECTIONS: dict[str, Callable[[ReportContext], Iterator[Block]]] = {
     "What happened to the data": fit.data,
+    "Confounders": fit.audit,
     "The number of subtypes": fit.number_of_subtypes,
     "Consensus": fit.consensus,
     "The latent space": fit.latent,

@@ -24,6 +24,18 @@ SURE = 0.7
 FEATURES_NAMED = 4
 
 
+def _alarms(context: ReportContext) -> list[str]:
+    try:
+        alarms = context.audit[context.audit["alarm"]].drop_duplicates("check").to_dict("records")
+    except SectionSkipped:
+        return []
+    return [
+        f"Warning: the subtypes largely coincide with {alarm['check']} ({alarm['variable']}; effect "
+        f"{alarm['effect']:.2f} of 1), and may not be the tumours' own. {alarm['advice'].replace('`', '')}"
+        for alarm in alarms
+    ]
+
+
 def answer(context: ReportContext) -> list[str]:
     fit, sizes = context.fit.overview().iloc[0], context.fit.sizes()
     counts = in_words([f"{n:,}" for n in sizes["n"]])
@@ -32,6 +44,7 @@ def answer(context: ReportContext) -> list[str]:
         lines.insert(
             0, "No structure was found: the patients look like one population, so these subtypes are arbitrary cuts."
         )
+    lines[:0] = _alarms(context)
     if "stability" in fit:
         grade = "stable" if fit["stability"] >= 0.8 else "moderately stable" if fit["stability"] >= 0.6 else "unstable"
         sure = (context.fit.assignments_["confidence"] >= SURE).mean()

@@ -12,7 +12,7 @@ from scipy import sparse
 from omicsub.aliases import Kinds, Omics, PerPatient, Subtypes
 from omicsub.cohort.alignment import align
 from omicsub.cohort.containers import Table, dense
-from omicsub.cohort.sample_ids import match_ids
+from omicsub.cohort.sample_ids import patient_keys
 from omicsub.errors import InputError
 from omicsub.evidence.subjects import Subjects
 from omicsub.integration.prepare import PreparedCohort, prepare
@@ -46,9 +46,9 @@ class Measured:
 def _spelt_as_labels(name: str, table: Table, subjects: Subjects) -> Table:
     if table.samples is None and not subjects.named:
         return table
-    labelled = subjects.labels.index if subjects.named else pd.RangeIndex(subjects.given)
-    keys = match_ids(table.sample_names, labelled, f"omic {name!r}", "the subtypes")
-    return replace(table, samples=keys, aliquots=table.own_names)
+    keys = subjects.spelt(table.sample_names, f"omic {name!r}")
+    samples = table.sample_names.astype(object).where(keys == patient_keys(table.sample_names), keys)
+    return replace(table, samples=samples, aliquots=table.own_names)
 
 
 def prepare_like_fit(
@@ -86,7 +86,7 @@ def measure_subtypes(
     subtypes: Subtypes, omics: Omics, kinds: Kinds | None, batch: PerPatient | None
 ) -> tuple[Subjects, list[Measured]]:
     fit = Fit.of(subtypes)
-    subjects = Subjects.of(fit.assignments_)
+    subjects = Subjects.of(fit)
     return subjects, measure(prepare_like_fit(fit, subjects, omics, kinds, batch), subjects)
 
 

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from omicsub import figures
 from omicsub.integration.select_k import choose
 from omicsub.record.fit import preprocessing_table
+from omicsub.record.methods_text import in_words
 from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.context import ReportContext
-from omicsub.report.geometry import consensus_table, latent_space, project
+from omicsub.report.geometry import latent_space, omics_space, project
 from omicsub.report.input_check import count_dropped, overlap_table, with_sources
-from omicsub.report.skipping import skipping
+from omicsub.report.skipping import SectionSkipped, skipping
 
 
 def data(context: ReportContext) -> Iterator[Block]:
@@ -38,11 +39,14 @@ def data(context: ReportContext) -> Iterator[Block]:
 
 def number_of_subtypes(context: ReportContext) -> Iterator[Block]:
     evidence, used = context.table("k_evidence"), context.subtypes.nunique()
+    if (record := context.fit.record) and record.k != used:
+        yield f"The fit had {record.k} clusters, which were merged by hand into {used} subtypes."
+        used = record.k
     if len(evidence) == 1:
         with skipping():
             evidence = choose(context.prepared, None).evidence
         best = evidence["k"][evidence["chosen"]].item()
-        yield f"The number of subtypes was given as {used}. By the omics alone, the best supported number is {best}."
+        yield f"The fit's number was given as {used}. By the omics alone, the best supported number is {best}."
     else:
         yield f"The number of subtypes, {used}, was chosen by the highest score, without any outcome."
     caption = "The evidence for each number of subtypes; higher is better, and the ring marks the number used."
@@ -50,28 +54,43 @@ def number_of_subtypes(context: ReportContext) -> Iterator[Block]:
     yield Sheet("choice_of_k", evidence, None)
 
 
+def audit(context: ReportContext) -> Iterator[Block]:
+    if context.audit.empty:
+        raise SectionSkipped("The inputs tell nothing of sex, batch, site, purity, depth or missing assays.")
+    caption = "Ties between the subtypes and what should not define them; an effect of 1 is the same grouping."
+    yield Sheet("audit", context.audit, caption, ["check", "variable", "n", "measure", "effect", "p_value", "alarm"])
+    checks = in_words(list(context.audit["check"].unique()))
+    context.methods.append(f"The subtypes were tested for ties with {checks}.")
+
+
 def consensus(context: ReportContext) -> Iterator[Block]:
-    with skipping():
-        figure = figures.plot_consensus(consensus_table(context.fit), colours=context.colours)
-    yield Picture(
-        "consensus", figure, "Dark squares are groups that the fit is sure of. At most 400 patients are shown."
+    found = context.consensus
+    yield (
+        f"{found.method} {found.pac:.0%} of the pairs of patients are ambiguous (PAC): they share a subtype in 10% to "
+        "90% of the refits."
     )
+    caption = "The consensus matrix. Dark squares are groups that stay together when the cohort is resampled."
+    yield Picture("consensus", figures.plot_consensus(found.pairs(), colours=context.colours), caption)
+    yield Sheet("consensus", found.subtypes, "Each subtype's mean Jaccard index with its best match; 0.75 is stable.")
+    context.methods.append(found.method)
 
 
 def latent(context: ReportContext) -> Iterator[Block]:
     with skipping():
         space = latent_space(context.fit, context.given_omics)
-    table = project(context.fit, space)
+        omics = context.given_omics and omics_space(context.fit, context.prepared)
+    table = project(context.fit, space, omics)
     if "embedding" in context.fit.tables:
         yield "This is the space that the model built to separate the subtypes, so it flatters their separation."
     else:
         yield "These labels have no latent space of their own, so this is the space of the weighted omics."
     yield Picture("embedding", figures.plot_embedding(table, colours=context.colours), "Each point is a patient.")
-    caption = "A width near 1 lies well inside its subtype; one below 0 lies nearer to another."
-    yield Picture("silhouette", figures.plot_silhouette(table, colours=context.colours), caption)
     figure = figures.plot_latent(space, context.subtypes[space.index], colours=context.colours)
     yield Picture("latent", figure, "The most variable dimensions, patient by patient.")
     yield Sheet("embedding", table, None)
+    if omics is not None:
+        caption = "Measured on the weighted omics. A width above 0 lies nearest to its own subtype."
+        yield Picture("silhouette", figures.plot_silhouette(table, colours=context.colours), caption)
 
 
 def training(context: ReportContext) -> Iterator[Block]:

@@ -1,0 +1,1 @@
+"""What needs refits, or a model and a second cohort."""
