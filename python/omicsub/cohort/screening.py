@@ -56,7 +56,8 @@ def screened(what: str, table: Table) -> Table:
         if (reasons != "").all():
             raise InputError(f"{what} has no features: {listing(table.features)} are clinical or technical columns.")
         table = table.without("feature", reasons)
-    if table.samples is not None and (strays := _pattern_breakers(table)).any():
+    # A format that settles the kind has a column of samples, so that each of its names is one.
+    if table.samples is not None and not table.kind and (strays := _pattern_breakers(table)).any():
         warn(
             f"{what} has {listing(table.sample_names[strays])} among names such as "
             f"{listing(table.sample_names[~strays][:2])}, which was left out. A patient must be named like the rest."

@@ -6,14 +6,17 @@ import numpy as np
 import pandas as pd
 
 from omicsub.cohort.containers import Table
+from omicsub.cohort.vocabulary import called
 from omicsub.io.text.records import Fields, Records, find_fields
+
+NOT_SAMPLES = "|unique_name|descriptor|.*_limits|(residual)?_q_values.*|broad_or_focal|amplitude_threshold|unnamed.*"
 
 
 def fields(header: list[str]) -> Fields | None:
     found = find_fields(header, peak=["uniquename"], band=["descriptor"], threshold=["amplitudethreshold"])
     if len(found) < 3:
         return None
-    return found | {str(at): at for at in range(max(found.values()) + 1, len(header)) if header[at]}
+    return found | {str(at): int(at) for at in np.flatnonzero(~called(header, NOT_SAMPLES))}
 
 
 def to_table(records: Records) -> Table:

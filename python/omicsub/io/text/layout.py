@@ -44,13 +44,15 @@ class Layout:
             )
         return cells[:width]
 
-    def rows(self) -> Iterator[list[str]]:
-        """All rows, with quoted cells that run over several lines put together again."""
+    def whole_lines(self) -> Iterator[tuple[int, str]]:
+        """The lines, with quoted cells that run over several lines put together again."""
         for number, line in self.lines:
             while _ends_in_open_quote(line, self.separator) and (following := next(self.lines, None)):
                 line += "\n" + following[1]
-            if cells := self.cells(number, line):
-                yield cells
+            yield number, line
+
+    def rows(self) -> Iterator[list[str]]:
+        return (cells for number, line in self.whole_lines() if (cells := self.cells(number, line)))
 
 
 def _ends_in_open_quote(line: str, separator: str) -> bool:

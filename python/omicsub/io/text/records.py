@@ -14,7 +14,7 @@ from omicsub.errors import InputError
 from omicsub.io.text.decimal_mark import decimal_mark
 from omicsub.io.text.layout import Layout, find_layout, is_summary, split
 from omicsub.io.text.source import naming, open_lines
-from omicsub.spelling import MISSING, parse_number, plain_name, unescape
+from omicsub.spelling import parse_number, plain_name, unescape
 
 Fields = dict[str, int]  # from a column's role to its position
 SAMPLE_COLUMNS = (
@@ -31,6 +31,7 @@ SAMPLE_COLUMNS = (
     "barcode",
 )
 GENE_COLUMNS = ("hugosymbol", "hugogenesymbol", "genesymbol", "gene", "symbol", "genename", "geneid", "entrezgeneid")
+OPTIONAL_ROLES = ("variant", "status", "validation", "entrez", "reverse", "contaminant", "site")
 
 
 def find_fields(header: list[str], **names: Iterable[str]) -> Fields:
@@ -80,19 +81,22 @@ class Records:
 
 
 def read_records(layout: Layout, fields: Fields, decimal: str | None = None) -> Records:
-    """Programs trim a record's empty cells at the end, so a row may be shorter than the header."""
+    """Programs trim a record's empty cells at the end, so a row may stop after the last column that is needed."""
     width, positions = len(layout.header), list(fields.values())
+    needed = 1 + max(position for role, position in fields.items() if role not in OPTIONAL_ROLES)
     cells: list[str] = []
-    for number, line in layout.lines:
+    first_cell = ""
+    for number, line in layout.whole_lines():
         row = split(line, layout.separator) if '"' in line or layout.separator == " " else line.split(layout.separator)
-        if len(row) > width and not line.startswith("#"):
-            layout.cells(number, line)  # refuses cells beyond the header's
+        if line.startswith("#") or not (needed <= len(row) <= width or layout.cells(number, line)):
+            continue
         row += [""] * (width - len(row))
         wanted = [intern(row[position].strip()) for position in positions]
-        if any(wanted) and not line.startswith("#") and row[positions[0]] != layout.header[positions[0]]:
+        if any(wanted) and wanted[0] != layout.header[positions[0]]:  # files that were joined repeat the header
             cells += wanted
+            first_cell = row[0]
     frame = pd.DataFrame(np.array(cells, object).reshape(-1, len(fields)), columns=list(fields))
-    if len(frame) and (is_summary(row[0]) or (frame.iloc[-1].str.lower().isin(MISSING)).all()):
+    if is_summary(first_cell):
         frame = frame.iloc[:-1]
     if frame.empty:
         raise InputError("it has a header but no rows.")
@@ -104,4 +108,5 @@ def read_text_columns(path: Path) -> pd.DataFrame:
     """A small table as text, with its columns under their plain names."""
     with naming(path), open_lines(path, None) as lines:
         layout = find_layout(lines)
-        return read_records(layout, {plain_name(name): at for at, name in enumerate(layout.header)}).cells
+        rows = pd.DataFrame(list(layout.rows()), columns=list(map(plain_name, layout.header)))
+    return rows.loc[:, ~rows.columns.duplicated() & (rows.columns != "")]
