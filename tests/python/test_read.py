@@ -154,6 +154,8 @@ def test_a_column_of_text_is_never_a_patient(write):
         (gzip.compress(CLEAN.encode())[:-12], "cut short"),
         ("x,1.5,2.5\ny,3.5,4.5\n", "no header row"),
         ("a,b\n1.5,2.5\n3.5,4.5\n", "no column names its rows"),
+        ("TP53,NF1\n5,6\n8,9\n", "no column names its rows"),
+        ("##fileformat=VCFv4.2\n#CHROM\tPOS\n1\t5\n", "it is a VCF"),
         ("one\ntwo\n", "only one column"),
         ("gene;a;b\nx;1,234;5,678\n", "'1,234' could be thousands or a fraction: set `decimal`"),
         ("gene\ta\tb\nx\t1.234\t980\n", "'1.234' could be thousands"),

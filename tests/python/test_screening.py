@@ -29,6 +29,7 @@ def assert_clean(table, left_out):
 
 def test_annotations_and_statistics_are_not_patients(given):
     extra = ["Width", "GC content", "adj.P.Val", "log2FoldChange", "K03.Detection.Pval", "Detection Pval.1", "Mean"]
+    extra += ["K03 Unmethylated Signal"]
     assert_clean(given(pd.concat([CLEAN, pd.DataFrame(0.5, extra, GENES)])), extra)
 
 
@@ -78,7 +79,12 @@ def test_a_numbered_id_column_names_the_rows():
 
 
 @pytest.mark.parametrize(
-    "header", ["Name\tLength\tEffectiveLength\tTPM\tNumReads", "gene\tbaseMean\tlog2FoldChange\tpvalue\tpadj"]
+    "header",
+    [
+        "Name\tLength\tEffectiveLength\tTPM\tNumReads",
+        "gene\tbaseMean\tlog2FoldChange\tpvalue\tpadj",
+        "ID\tlogFC\tt\tP.Value\tB",
+    ],
 )
 def test_a_table_without_patients_is_refused(header, write):
     with pytest.raises(InputError, match="is not a matrix of patients by features"):

@@ -113,6 +113,18 @@ def test_a_gdc_download_of_one_omic_whole_or_not(download):
         read_omic(moved)
 
 
+def test_gdc_copy_number_comes_from_one_workflow(write, tmp_path):
+    uuid, sheet = "00000000-0000-0000-0000-00000000000", "File ID\tFile Name\tData Type\tCase ID\tSample ID\n"
+    write("GDC_Aliquot\tChromosome\tStart\tEnd\tSegment_Mean\nx\t1\t1\t900\t0.5\n", "s/a.seg.txt")
+    write(sheet := sheet + "s\ta.seg.txt\tMasked Copy Number Segment\ta\ta1\n", "gdc_sample_sheet.tsv")
+    assert read_omic(tmp_path).to_dict() == {"chr1:1-1000000": {"a": 0.5}}
+    for number, (case, caller) in enumerate([("a", "absolute"), ("a", "ascat3"), ("b", "ascat3")]):
+        write(f"gene_id\tcopy_number\nENSG1\t{number}\n", name := f"{uuid}{number}.{caller}.tsv")
+        sheet += f"{number}\t{name}\tGene Level Copy Number\t{case}\t{case}1\n"
+    write(sheet, "gdc_sample_sheet.tsv")
+    assert read_omic(tmp_path).to_dict() == {"ENSG1": {"a": 1, "b": 2}}
+
+
 @pytest.mark.filterwarnings("ignore::FutureWarning", "ignore::DeprecationWarning")
 def test_survival_in_a_modalitys_obs(cohort, tmp_path):
     omics, clinical = cohort

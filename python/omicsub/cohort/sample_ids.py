@@ -18,7 +18,6 @@ _BARCODE = re.compile(
     re.IGNORECASE,
 )
 _R_ROUND_NUMBER = re.compile(r"[1-9](\.\d{1,4})?e\+(0[5-9]|1[0-5])")  # R writes the ID 100000 as 1e+05
-FIRST_NORMAL_CODE = 10
 # The sample types of TCGA and TARGET that are a patient's tumour, best first: none given, primary, recurrent,
 # after treatment, metastatic. The others are normal tissue, controls, cell lines and xenografts.
 TUMOUR_CODES = (0, 1, 3, 9, 5, 8, 2, 4, 40, 41, 42, 6, 7)

@@ -43,8 +43,9 @@ def screened(what: str, table: Table) -> Table:
         return table
     if table.samples is not None:
         table = _one_measure(table)
-        reasons = _reasons(_texts(table.sample_names), NOT_PATIENTS)
-        if (reasons != "").all():
+        names = _texts(table.sample_names)
+        reasons = _reasons(names, NOT_PATIENTS)
+        if (reasons != "").any() and ((reasons != "") | called(names, words.SHORT_STATISTIC)).all():
             raise InputError(
                 f"{what} is not a matrix of patients by features: its samples would be {listing(table.sample_names)}. "
                 "If it holds one sample, join the samples in one table, or give the folder of a GDC download with its "

@@ -24,11 +24,13 @@ ANNOTATION = (
     r"|gc_(content|percent|pct)|gweight|genomic_coordinate|map_info|composite_element_ref|entity_stable_id"
 )
 _P_VALUE = r"(adj|adjusted|detection|residual)?_[pq]_val(ue)?s?|detection_p?|p_adj(ust(ed)?)?|fdr"
+_SIGNAL = r"(un)?methylated_(signal|intensity)|signal_[ab]|bead_stderr|avg_nbeads"
 STATISTIC = (
-    rf"(.*[^a-z0-9])?({_P_VALUE})(\.\d+|[^a-z0-9]+[a-z].*)?|(log2?)?_fold_change|log2?_(fc|ratio|cpm)"
+    rf"(.*[^a-z0-9])?({_P_VALUE}|{_SIGNAL})(\.\d+|[^a-z0-9]+[a-z].*)?|(log2?)?_fold_change|log2?_(fc|ratio|cpm)"
     r"|base_mean|ave_expr|lfc_se|stat(istic)?|score|median|variance|std_(dev|err)|peptides|unique_peptides"
     r"|mol_weight_(kda)?|num_(mark|probes)|seg(ment)?_mean|qual"
 )
+SHORT_STATISTIC = r"t|b|f|z|se|sd|fc|lr"  # these could be initials too
 # Of several columns for each sample, the one that is read: best first.
 MEASURES = (
     "normalized_count",

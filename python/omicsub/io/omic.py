@@ -142,6 +142,8 @@ def _open_text(file: Path, decimal: str | None, sheet: str | None) -> OmicFile:
     with open_lines(file, sheet) as text:
         lines = numbered_lines(text)
         top = list(islice(lines, 5))
+        if any(line.startswith("##fileformat=VCF") for _, line in top):
+            raise InputError("it is a VCF: convert the cohort's variants to one MAF, as vcf2maf does.")
         is_series = any(geo.is_metadata(line) for _, line in top)
         layout = layout_of(geo.table_lines(chain(top, lines)) if is_series else chain(top, lines))
         if found := find_format(layout.header):
@@ -176,7 +178,7 @@ def _open_parquet(file: Path) -> OmicFile:
 def _labelled(file: Path, values: np.ndarray, names: list[str], header: list[str], columns: Columns) -> OmicFile:
     rows = pd.Index([unescape(name) for name in names])
     across = pd.Index([unescape(header[position]) for position in columns.values])
-    if columns.annotations and len(across) < 3 and len(rows) >= 3 * rows.nunique():
+    if columns.annotations and len(across) <= 6 and len(rows) >= 3 * rows.nunique():
         raise InputError(
             f"it is not a matrix, as the names in its column {header[columns.label]!r} repeat. If it is a long table, "
             "call its columns 'sample', 'feature' and 'value'."

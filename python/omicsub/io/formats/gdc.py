@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
@@ -13,9 +14,9 @@ from pyarrow import csv
 
 from omicsub.cohort.containers import Table
 from omicsub.errors import InputError, listing
-from omicsub.io.formats import maf
+from omicsub.io.formats import maf, seg
 from omicsub.io.text.layout import find_layout
-from omicsub.io.text.records import read_records, read_text_columns
+from omicsub.io.text.records import Records, read_records, read_text_columns
 from omicsub.io.text.source import naming, open_lines
 from omicsub.io.tumour_samples import NOT_TUMOUR, named_by_patient, passed_over
 from omicsub.limits import check_memory
@@ -26,6 +27,7 @@ OMICS = {
     "mirnaexpressionquantification": "mirna",
     "methylationbetavalue": "methylation",
     "genelevelcopynumber": "cnv",
+    "maskedcopynumbersegment": "cnv",
     "proteinexpressionquantification": "protein",
     "maskedsomaticmutation": "mutation",
 }
@@ -37,6 +39,7 @@ COLUMNS = {
     "cnv": ("gene_id", "copy_number"),
     "protein": ("peptide_target", "protein_expression"),
 }
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 SHEET_COLUMNS = ("fileid", "filename", "datatype", "caseid", "sampleid")
 
 
@@ -74,7 +77,18 @@ def list_files(path: Path) -> pd.DataFrame:
             f"{len(absent)} files that {str(sheets[0])!r} lists are not in its folder ({listing(absent, 2)}): download "
             "them, or delete their rows."
         )
-    return sheet.sort_values(["sample", "fileid"])
+    return _one_workflow(sheet).sort_values(["sample", "fileid"])
+
+
+def _one_workflow(sheet: pd.DataFrame) -> pd.DataFrame:
+    """Copy number comes by gene and by segment, each from several callers, whose names follow the file's UUID."""
+    is_segments = sheet["datatype"].map(plain_name) == "maskedcopynumbersegment"
+    by_gene = (sheet["omic"] == "cnv") & ~is_segments
+    if not by_gene.any():
+        return sheet.assign(is_segments=is_segments)
+    workflows = sheet["filename"].map(lambda name: _UUID.split(name)[-1] if _UUID.search(name) else "")
+    commonest = workflows[by_gene].mode()[0]
+    return sheet[(sheet["omic"] != "cnv") | (by_gene & (workflows == commonest))].assign(is_segments=False)
 
 
 def _read_sheet(path: Path) -> pd.DataFrame:
@@ -105,9 +119,13 @@ def read_download(files: pd.DataFrame, omics: Collection[str]) -> dict[str, Tabl
             raise InputError(
                 f"The download has no {omic} file of a patient's chosen tumour, going by its sample sheet."
             )
-        table = _mutations(kept) if omic == "mutation" else _matrix(kept, omic)
+        if omic == "mutation":
+            table = _mutations(kept)
+        else:
+            table = _segments(kept) if kept["is_segments"].any() else _matrix(kept, omic)
         left_out = [("sample", files["sample"][row], reasons[row]) for row in files.index[own & (reasons != "")]]
-        table = replace(table, left_out=left_out, source=f"{len(kept)} GDC files, {table.source}")
+        source = f"{len(kept)} GDC files such as {kept['filename'].iloc[0]}; {table.source}"
+        table = replace(table, left_out=left_out + table.left_out, source=source)
         patients = kept.drop_duplicates("sample").set_index("sample")["patient"]
         tables[omic] = named_by_patient(table, patients[table.sample_names])
     return tables
@@ -124,6 +142,17 @@ def _mutations(files: pd.DataFrame) -> Table:
                     raise InputError("it is not a MAF.")
                 hits.append(maf.non_silent(read_records(layout, fields)).assign(sample=sample))
     return maf.mutation_table(pd.concat(hits), files["sample"].tolist()).noting("non-silent variants")
+
+
+def _segments(files: pd.DataFrame) -> Table:
+    parts = []
+    for path, sample in zip(files["path"], files["sample"], strict=True):
+        with naming(path), open_lines(path, None) as text:
+            if not (fields := seg.fields((layout := find_layout(text)).header)):
+                raise InputError("it is not a table of segments.")
+            records = read_records(layout, fields)
+        parts.append(records.cells.assign(sample=sample))
+    return seg.to_table(Records(pd.concat(parts, ignore_index=True), records.names))
 
 
 def _matrix(files: pd.DataFrame, omic: str) -> Table:

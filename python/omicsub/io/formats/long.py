@@ -12,7 +12,7 @@ from omicsub.errors import InputError, listing
 from omicsub.io.text.records import GENE_COLUMNS, SAMPLE_COLUMNS, Fields, Records, find_fields
 from omicsub.limits import check_memory
 
-FEATURE_COLUMNS = (*GENE_COLUMNS, "feature", "featureid", "probe", "probeid", "mirna", "mirnaid", "protein")
+FEATURE_COLUMNS = (*GENE_COLUMNS, "feature", "featureid", "variable", "probe", "probeid", "mirna", "mirnaid", "protein")
 MOST_COLUMNS = 50  # in a wider table, "protein" is one feature among others
 
 

@@ -20,7 +20,17 @@ NON_SILENT = re.compile(
 )
 NOT_MUTATED = {"status": ("wildtype", "loh", "none"), "validation": ("wildtype", "redacted", "invalid")}
 EFFECT_COLUMNS = ("variantclassification", "effect", "consequence", "mutationtype", "consequencetype", "exonicfunc")
-VARIANT_COLUMNS = ("hgvspshort", "proteinchange", "aminoacidchange", "aachange", "referenceallele", "reference", "ref")
+VARIANT_COLUMNS = (
+    "hgvspshort",
+    "proteinchange",
+    "aminoacidchange",
+    "aachange",
+    "referenceallele",
+    "reference",
+    "ref",
+    "vaf",
+    "dnavaf",
+)
 
 
 def fields(header: list[str]) -> Fields | None:

@@ -23,7 +23,7 @@ def fields(header: list[str]) -> Fields | None:
         chromosome=("chrom", "chromosome", "chr", "seqnames"),
         start=("locstart", "start", "startposition", "startpos", "startbp", "chromstart"),
         end=("locend", "end", "endposition", "endpos", "endbp", "chromend", "stop"),
-        ratio=("segmean", "segmentmean", "segcn", "log2", "log2ratio", "logr", "value"),
+        ratio=("segmean", "segmentmean", "segcn", "log2", "log2ratio", "logr", "mean", "value"),
         copies=("copynumber", "totalcn", "modaltotalcn", "tcn", "cn"),
     )
     is_segments = {"sample", "chromosome", "start", "end"} <= set(found) and {"ratio", "copies"} & set(found)
