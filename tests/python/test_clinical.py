@@ -121,3 +121,9 @@ def test_a_label_in_two_cases_is_one_subtype(dtype):
 def test_anything_with_assignments_holds_subtypes():
     fit = SimpleNamespace(assignments_=pd.DataFrame({"subtype": [1, 2]}, ["a", "b"]))
     assert Subjects.of(fit).subtypes == [1, 2]
+
+
+def test_the_numbered_patients_of_a_fit_on_arrays_meet_unnamed_rows():
+    subjects = Subjects.of(pd.Series(np.arange(12) % 2, np.arange(12)))
+    assert not subjects.named
+    assert len(subjects.rows(by_patient(pd.DataFrame({"age": range(12)})))) == 12

@@ -11,7 +11,7 @@ import pandas as pd
 from omicsub.aliases import Clinical, Subtypes
 from omicsub.clinical.survival import Survival, find_survival
 from omicsub.clinical.variables import one_row_each
-from omicsub.cohort.sample_ids import is_unnamed, match_ids, patient_keys
+from omicsub.cohort.sample_ids import match_ids, patient_keys
 from omicsub.errors import InputError, listing, warn
 from omicsub.io.inputs import as_assignments, as_clinical
 
@@ -37,7 +37,7 @@ class Subjects:
 
     @property
     def named(self) -> bool:
-        return not is_unnamed(self.ids)
+        return not self.ids.equals(pd.RangeIndex(len(self.ids)))
 
     @property
     def subtypes(self) -> list[Any]:

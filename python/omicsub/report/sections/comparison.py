@@ -31,7 +31,7 @@ def _labels(method: str, prepared: PreparedCohort, k: int) -> pd.Series:
 
 
 def agreement(context: ReportContext) -> Iterator[Block]:
-    labelings, criteria, record = {OURS: context.subtypes}, context.options.criteria, context.fit.record
+    labelings, criteria, record = {OURS: context.fit.assignments_}, context.options.criteria, context.fit.record
     if context.given_omics is None and criteria.known is None:
         raise SectionSkipped("Neither known labels nor omics were given.")
     methods = ["graph", "snf", "nemo"] if len(context.subtypes) <= MOST_FOR_BASELINES else ["graph"]
