@@ -22,7 +22,7 @@ from omicsub.report import prose
 from omicsub.report.blocks import Block, render
 from omicsub.report.clinical_results import ClinicalInputs
 from omicsub.report.context import ReportContext, ReportOptions
-from omicsub.report.sections import clinical, comparison, features, fit
+from omicsub.report.sections import biomarkers, clinical, comparison, features, fit
 from omicsub.report.skipping import SectionSkipped
 from omicsub.results_folder import ResultsFolder
 
@@ -39,8 +39,8 @@ SECTIONS: dict[str, Callable[[ReportContext], Iterator[Block]]] = {
     "Clinical variables": clinical.clinical,
     "Markers": features.markers,
     "Mutations": features.mutations,
-    "Biomarkers": features.biomarkers,
-    "Importance of omics and regions": features.importance,
+    "Biomarkers": biomarkers.biomarkers,
+    "Importance of omics and regions": biomarkers.importance,
     "Pathways": features.pathways,
     "Agreement with other methods": comparison.agreement,
     "Training": fit.training,

@@ -7,13 +7,9 @@ from collections.abc import Iterator
 import pandas as pd
 
 from omicsub import figures
-from omicsub.evidence.adjustment import FDR, significant
-from omicsub.evidence.features.biomarkers import biomarkers_among
-from omicsub.evidence.features.importance import add_up, feature_importances, known_regions
+from omicsub.evidence.adjustment import significant
 from omicsub.evidence.features.pathways import enrichment_table
-from omicsub.evidence.survival.kaplan_meier import curves
 from omicsub.figures.features import TRACK_COLOURS
-from omicsub.figures.style import p_text
 from omicsub.preprocessing.kinds import DISCRETE
 from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.context import MARKERS_KEPT, ReportContext
@@ -23,7 +19,6 @@ HEATMAP_ROWS = 16
 MOST_TRACKS = 4
 MOST_VIOLINS = 9
 ONCOPRINT_GENES = 20
-BIOMARKER_PANELS = 6
 
 
 def _in_turn(markers: pd.DataFrame, most: int) -> pd.DataFrame:
@@ -83,45 +78,6 @@ def mutations(context: ReportContext) -> Iterator[Block]:
     values = values[values.mean().sort_values(ascending=False, kind="stable").index]
     caption = f"From {omic}: the genes that differ between the subtypes, and then the most often altered."
     yield Picture("oncoprint", figures.plot_oncoprint(values, context.subtypes, colours=context.colours), caption)
-
-
-def biomarkers(context: ReportContext) -> Iterator[Block]:
-    subjects, measured = context.measured_subjects()
-    with skipping():
-        survival = subjects.follow(context.clinical.survival)
-    table = biomarkers_among(measured, subjects, survival, context.seed)
-    yield (
-        f"{table['biomarker'].sum()} of the {len(table)} features that best tell the subtypes apart also predict "
-        f"{survival.name} in the patients who were held out, at a false discovery rate of {FDR:.0%}."
-    )
-    best, panels = table.dropna(subset="p_value").sort_values("p_value", kind="stable"), {}
-    for row, found in best.head(BIOMARKER_PANELS).iterrows():
-        levels = pd.Series(table.attrs["high"][row]).map({True: "High", False: "Low"})
-        title = f"{found['feature']}\n{found['omic']}, adjusted p = {p_text(found['p_adjusted'])}"
-        panels[title] = curves(levels, survival.rows(levels.index))
-    if panels:
-        caption = "The best candidates, significant or not, in the held-out patients split at the median."
-        yield Picture("biomarkers", figures.plot_biomarkers(panels), caption)
-    columns = ["omic", "feature", "importance", "frequency", "hazard_ratio", "p_value", "p_adjusted", "biomarker"]
-    caption = "Frequency is how often a feature was among the best over repeated splits."
-    yield Sheet("biomarkers", table, caption if len(best) else None, columns, best.head(15))
-    context.methods.append(
-        "For biomarkers, a random forest (100 trees, depth 10) ranked the features in 60% of the patients, and the "
-        f"top 50 were split at the median and tested for {survival.name} in the other 40%."
-    )
-
-
-def importance(context: ReportContext) -> Iterator[Block]:
-    subjects, measured = context.measured_subjects()
-    features = feature_importances(subjects, measured, None, context.seed)
-    table = subjects.report(add_up(features))
-    caption = "How much a random forest leans on each omic to tell the subtypes apart. Wide omics have a head start."
-    yield Picture("omic_importance", figures.plot_importance(table), caption)
-    yield Sheet("omic_importance", table, None)
-    with skipping(unless=context.options.regions is not None):
-        table = add_up(features, known_regions(measured, context.options.regions))
-    yield Picture("region_importance", figures.plot_importance(table), "The same, by genomic region.")
-    yield Sheet("region_importance", table, None)
 
 
 def pathways(context: ReportContext) -> Iterator[Block]:
