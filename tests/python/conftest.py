@@ -49,9 +49,3 @@ def write(tmp_path):
         return path
 
     return write
-
-
-@pytest.fixture
-def whole_row_space(monkeypatch):
-    """Keep the components that are only noise too."""
-    monkeypatch.setattr("omicsub.integration.paper_projection.marchenko_pastur", lambda *_: (0, 0))

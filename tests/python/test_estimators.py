@@ -73,16 +73,6 @@ def test_two_seeds_agree_on_a_real_cohort(deep, acc):
     assert ari(known, first.assignments_["subtype"][known.index]) > 0.25
 
 
-# As published, Subtype-WGME merges two planted subtypes at about one seed in four.
-@pytest.mark.parametrize(("model", "least"), [(SMMSN, 0.9), (SubtypeWGME, 0.4)])
-def test_the_papers_presets_train_and_find_planted_subtypes(model, least):
-    omics, clinical = simulate_cohort(45, (600, 300), 3, effect=2.5)
-    fit = model(3, preset="paper").fit(omics)
-    reconstruction = fit.history_.iloc[:, 3]
-    assert reconstruction.iloc[-1] < 0.3 * reconstruction.iloc[0]
-    assert ari(clinical["subtype"], fit.labels_) >= least
-
-
 @pytest.mark.filterwarnings("ignore::omicsub.NoStructureWarning")
 def test_k_close_to_the_number_of_patients(deep, cohort):
     assert set(deep(9).fit({name: x[:10] for name, x in cohort[0].items()}).labels_) == set(range(1, 10))

@@ -20,7 +20,7 @@ def centred(patients, features, seed=0):
     return values - values.mean(axis=0)
 
 
-def test_a_network_in_the_row_space_equals_the_dense_one_with_mapped_weights(whole_row_space):
+def test_a_network_in_the_row_space_equals_the_dense_one_with_mapped_weights():
     values = centred(20, 500)
     projection, views = plain_projection([values.copy()], np.ones((20, 1), bool))
     [axes], scale, points = projection.bases, projection.component_scales[0][0], torch.tensor(views.points)

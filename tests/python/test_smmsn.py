@@ -45,7 +45,7 @@ def test_equations_13_to_15_by_hand():
     target = target_distribution(log_q.exp())
     np.testing.assert_allclose(target, [[25 / 27, 2 / 27], [1 / 3, 2 / 3]], rtol=1e-5)
     by_hand = 25 / 27 * np.log(10 / 9) + 2 / 27 * np.log(4 / 9) + np.log(2 / 3) / 3 + 2 * np.log(4 / 3) / 3
-    assert divergence(target, log_q).item() == pytest.approx(by_hand / 2, rel=1e-4)
+    assert divergence(target, log_q).mean().item() == pytest.approx(by_hand / 2, rel=1e-4)
 
 
 def test_equations_3_to_17_against_a_plain_transcription(anchors):

@@ -78,7 +78,7 @@ def test_the_encoder_against_a_plain_transcription():
     np.testing.assert_allclose(log_variance[0].detach(), layer("log_variance", z), atol=1e-4)
 
 
-def test_the_row_space_losses_are_those_over_features_and_pixels(whole_row_space):
+def test_the_row_space_losses_are_those_over_features_and_pixels():
     network, batches, projection = assemble("paper")
     latent, features = TorchRandom(1, CPU).normal(1, PATIENTS, 256), batches.views.features
 

@@ -19,7 +19,8 @@ def pca(values: Values, rank: int) -> tuple[np.ndarray, np.ndarray]:
     """The leading left singular vectors and squared singular values, without the negligible ones."""
     side = min(values.shape)
     rank, wide = min(rank, side), len(values) == side
-    frame = _dominant_range(values, min(rank + OVERSAMPLING, side)) if side > LARGEST_EXACT else None
+    exact = side <= LARGEST_EXACT or rank == side
+    frame = None if exact else _dominant_range(values, min(rank + OVERSAMPLING, side))
     gram = _gram(values, wide) if frame is None else _gram(frame.T @ values, wide=True)
     eigenvalues, vectors = linalg.eigh(gram, subset_by_index=(len(gram) - rank, len(gram) - 1))
     real = eigenvalues[::-1] > NEGLIGIBLE * eigenvalues[-1]

@@ -57,15 +57,20 @@ class Projection:
     def views_of_scores(self, scores: np.ndarray, weighted: list[Values], present: np.ndarray) -> Views:
         return Views(scores, present, self.omic_weights, self.directional, weighted, present.cumsum(axis=0) - 1)
 
-    def unfamiliar(self, views: Views) -> np.ndarray:
-        """Flag samples that the training PCs explain poorly."""
+    def captures(self, views: Views) -> np.ndarray:
+        """Patients by omics: how much of each profile lies in the row space."""
         captures = np.zeros(views.present.shape)
         for position, (values, scale) in enumerate(zip(views.features, self.component_scales, strict=True)):
             rows = views.present[:, position]
             captures[rows, position] = capture(
                 views.scores[position, rows, : len(scale)] / scale, sums_of_squares(values, 1)
             )
-        return familiarity(captures / self.usual_capture, views.present, self.omic_weights) < self.least_familiarity
+        return captures
+
+    def unfamiliar(self, views: Views) -> np.ndarray:
+        """Flag samples that the training PCs explain poorly."""
+        relative = self.captures(views) / self.usual_capture
+        return familiarity(relative, views.present, self.omic_weights) < self.least_familiarity
 
 
 def project(omics: list[Values], present: np.ndarray, bases: list[np.ndarray], scales: list[np.ndarray]) -> np.ndarray:

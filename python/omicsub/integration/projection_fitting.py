@@ -31,7 +31,6 @@ PCA = Step.of(
 class Components:
     axes: np.ndarray
     eigenvalues: np.ndarray
-    kept_share: float  # of the omic's variance
     captures: np.ndarray  # each patient's, had it been new
 
     @classmethod
@@ -42,7 +41,6 @@ class Components:
         return cls(
             basis(values, left, eigenvalues),
             eigenvalues,
-            eigenvalues.sum() / sample_ss.sum(),
             capture(held_out, sample_ss),
         )
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from omicsub.aliases import Kinds
 from omicsub.errors import require_choice, require_whole
+from omicsub.integration.calibration import CALIBRATION
 from omicsub.integration.paper_projection import PAPER_PROJECTION, plain_projection
 from omicsub.integration.partitions import align_restarts, average, one_hot
 from omicsub.integration.prepare import PreparedCohort
@@ -46,6 +47,7 @@ SHARED_DOCS = {
         The losses at each training step.""",
 }
 PRESETS = ("default", "paper")
+PAPER_ATTEMPTS = 3
 PATIENTS_PER_PASS = 5000
 
 
@@ -108,33 +110,46 @@ class DeepEstimator(IntegratedEstimator):
 
     def _fit(self, prepared: PreparedCohort, standardised: Standardised) -> tuple[Placement, list[Step]]:
         selection = choose(prepared, self.n_clusters)
+        init, self.k_evidence_ = selection.init, selection.evidence
         if self.preset == "default":
             integrated = prepared.integrated
-            self._projection, views, steps = integrated.projection, integrated.views, integrated.steps + selection.steps
-        else:
-            cohort = standardised.cohort
-            self._projection, views = plain_projection([omic.values for omic in cohort.omics], cohort.present())
-            steps = [*(step for step in selection.steps if step.name == "choice_of_k"), PAPER_PROJECTION]
-        self.k_evidence_, init, training = selection.evidence, selection.init, training_views(views)
-        k, device, seed = init.memberships.shape[1], choose_device(self.device), self._seed()
-        for force_guide in (False, True):
+            self._projection = integrated.projection
+            firm = replace(init, memberships=one_hot(init.labels, init.memberships.shape[1]))
+            placed, steps = self._train_until_filled(integrated.views, [(init, False), (firm, True)])
+            return self._calibrate(placed, integrated.views), [*integrated.steps, *selection.steps, *steps, CALIBRATION]
+        # The fused graph says whether there are subtypes and how many, but nothing about those that the paper finds.
+        self.k_evidence_ = selection.evidence.drop(columns=["stability", "silhouette"])
+        cohort = standardised.cohort
+        self._projection, views = plain_projection([omic.values for omic in cohort.omics], cohort.present())
+        placed, steps = self._train_until_filled(views, [(init, False)] * PAPER_ATTEMPTS)
+        return placed, [*(step for step in selection.steps if step.name == "choice_of_k"), PAPER_PROJECTION, *steps]
+
+    def _train_until_filled(
+        self, views: Views, attempts: list[tuple[SpectralInit, bool]]
+    ) -> tuple[Placement, list[Step]]:
+        """Take the first attempt that leaves no subtype empty. Each goes on from the random draws of the last."""
+        training, device, seed = training_views(views), choose_device(self.device), self._seed()
+        rng, failures = TorchRandom(seed, device), 0
+        for init, force_guide in attempts:
             with training_on(device):
-                self._trained, self.history_, step = self._train(training, init, TorchRandom(seed, device), force_guide)
+                self._trained, self.history_, step = self._train(training, init, rng, force_guide)
             memberships, latent = self._infer(views)
             self._orders = align_restarts(memberships)
             placed = self._consensus(memberships, latent)
-            if len(set(placed.probabilities.argmax(axis=1))) == k or self.preset == "paper":
+            if len(set(placed.probabilities.argmax(axis=1))) == memberships.shape[2]:
                 break
-            init = replace(init, memberships=one_hot(init.labels, k))
+            failures += 1
+        repeated = " Earlier trainings that left a subtype empty were discarded (n = {failures})." if failures else ""
         consensus = Step.of(
             "consensus",
-            "Each patient took its most probable subtype, averaged over the networks (n = {restarts}; seed {seed}; "
-            "trained on {device}).",
+            "The subtypes' probabilities were averaged over the networks (n = {restarts}; seed {seed}; trained on "
+            "{device})." + repeated,
             restarts=len(latent),
             seed=seed,
             device=device.type.upper(),
+            failures=failures,
         )
-        return placed, [*steps, step, consensus]
+        return placed, [step, consensus]
 
     def _consensus(self, memberships: np.ndarray, latent: np.ndarray) -> Placement:
         return Placement(average(memberships, self._orders), np.hstack(list(latent)) / len(latent) ** 0.5)

@@ -8,6 +8,7 @@ import numpy as np
 
 from omicsub.aliases import Kinds
 from omicsub.docstrings import documented
+from omicsub.integration.calibration import CALIBRATION
 from omicsub.integration.extension import GraphExtension
 from omicsub.integration.prepare import PreparedCohort
 from omicsub.integration.projection import Views, training_views
@@ -79,7 +80,8 @@ class FusedGraph(IntegratedEstimator):
         placed = Placement(init.memberships, init.points)
         if training is not integrated.views:
             placed = self._place_views(integrated.views)
-        return placed, [*integrated.steps, *selection.steps, MEMBERSHIPS]
+        steps = [*integrated.steps, *selection.steps, MEMBERSHIPS, CALIBRATION]
+        return self._calibrate(placed, integrated.views), steps
 
     def _place_views(self, views: Views) -> Placement:
         return Placement(*np.array_split(self._extension(views), 2, axis=1))  # k probabilities, then k - 1 coordinates

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from omicsub.integration.calibration import Calibration, calibrate
 from omicsub.integration.projection import Projection, Views
 from omicsub.models.base import Placement, SubtypeEstimator
 
@@ -30,7 +32,7 @@ ATTRIBUTES = """
     has_structure_ : bool
         False where the patients look like one population.
     stability_ : float
-        Agreement (ARI) of the spectral clustering under resampling.
+        Agreement (ARI) of the spectral clustering under resampling; NaN under the paper presets, which don't use it.
     omic_weights_ : Series
         They sum to 1.
     k_evidence_ : DataFrame
@@ -47,6 +49,7 @@ class IntegratedEstimator(SubtypeEstimator):
     """The base of `SMMSN`, `SubtypeWGME` and `FusedGraph`."""
 
     _projection: Projection
+    _calibration: Calibration | None = None  # the paper presets have none
     k_evidence_: pd.DataFrame
 
     @abstractmethod
@@ -60,7 +63,7 @@ class IntegratedEstimator(SubtypeEstimator):
     @property
     def stability_(self) -> float:
         """The mean adjusted Rand index of the spectral clustering under resampling of the patients."""
-        return float(self.k_evidence_.set_index("k").loc[self.n_clusters_, "stability"])
+        return float(self.k_evidence_.set_index("k").loc[self.n_clusters_].get("stability", np.nan))
 
     @property
     def omic_weights_(self) -> pd.Series:
@@ -68,14 +71,21 @@ class IntegratedEstimator(SubtypeEstimator):
         names = pd.Index([scaler.omic for scaler in self._scalers], name="omic")
         return pd.Series(self._projection.omic_weights, names, np.float64, "weight")
 
+    def _calibrate(self, placed: Placement, views: Views) -> Placement:
+        self._calibration = calibrate(placed.probabilities, views, self._projection)
+        return replace(placed, probabilities=self._calibration(placed.probabilities, views, self._projection))
+
     def _place(self, values: list[Any], present: np.ndarray) -> Placement:
         views = self._projection.views(values, present)
         placed = self._place_views(views)
+        if self._calibration:
+            placed.probabilities = self._calibration(placed.probabilities, views, self._projection)
         placed.outlier = self._projection.unfamiliar(views)
         return placed
 
     def _state(self) -> dict[str, Any]:
-        return {"projection": vars(self._projection)}
+        return {"projection": vars(self._projection), "calibration": self._calibration and vars(self._calibration)}
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._projection = Projection(**state["projection"])
+        self._calibration = state["calibration"] and Calibration(**state["calibration"])

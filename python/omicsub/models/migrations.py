@@ -54,6 +54,8 @@ def from_version_1(state: State, written_by: str) -> State:
     if "votes" in model:
         # The embedding was not stored. The roots of the probabilities are its coordinates, rotated.
         model["embeddings"] = [np.sqrt(votes) for votes in model["votes"]]
+    if "projection" in model:
+        model["calibration"] = None
     k = len(state["numbering"])
     record = FitRecord(method, params, written_by, None, k, omics, _steps(method, params, model, k))
     return state | {"record": asdict(record), "scalers": list(scalers.values()), "terms": []}

@@ -52,13 +52,18 @@ class Network(nn.Module):
         weighted = self.by_omic(outputs) * shares
         return functional.log_softmax(self.graph_fusion(weighted.transpose(1, 2).flatten(2)), dim=2)
 
+    def single_omics(self, outputs: Tensor) -> Tensor:
+        """Restarts by omics by patients by subtypes: the log G of a patient who had that omic alone."""
+        weight = self.graph_fusion.weight.unflatten(1, (self.omics, -1))
+        return functional.log_softmax(self.by_omic(outputs) @ weight + self.graph_fusion.bias.unsqueeze(1), dim=3)
+
     def fuse_latents(self, latents: Tensor, shares: Tensor) -> Tensor:
         """The Z that minimises equation 12, which is the mean."""
         return (self.by_omic(latents) * shares).sum(dim=1)
 
 
 def omic_shares(present: Tensor, weights: Tensor) -> Tensor:
-    """From (restarts by) patients by omics to (restarts by) omics by patients by 1, summing to 1 over a patient's."""
+    """From patients by omics to omics by patients by 1, summing to 1 over a patient's."""
     weighted = present * weights
     return (weighted / weighted.sum(dim=-1, keepdim=True)).mT.unsqueeze(-1)
 
@@ -77,5 +82,5 @@ def target_distribution(q: Tensor) -> Tensor:
 
 
 def divergence(target: Tensor, log_probabilities: Tensor) -> Tensor:
-    """Equations 15 and 16, per patient."""
-    return (torch.xlogy(target, target) - target * log_probabilities).sum(dim=-1).mean()
+    """Equations 15 and 16, for each patient."""
+    return (torch.xlogy(target, target) - target * log_probabilities).sum(dim=-1)

@@ -19,7 +19,7 @@ class Settings:
     fusion_weight: float  # lambda 1
     clustering_weight: float  # lambda 2
     graph_weight: float  # lambda 3
-    omic_dropout: float
+    single_omic_weight: float  # of equation 16 for each omic alone
     cpu_bfloat16: bool
 
     def step(self) -> Step:
@@ -28,16 +28,17 @@ class Settings:
             if self.guided_steps
             else "given centres by k-means"
         )
+        single = ", and {single_omic_weight} for each omic alone" if self.single_omic_weight else ""
         return Step.of(
             "smmsn",
             "SMMSN networks (widths {widths}; {neighbours} neighbours; loss weights {fusion_weight}, "
-            "{clustering_weight} and {graph_weight}; omic dropout {omic_dropout}; Adam at {learning_rate}) were "
+            f"{{clustering_weight}} and {{graph_weight}}{single}; Adam at {{learning_rate}}) were "
             f"pretrained for {{pretraining_steps}} steps, {schedule}, and self-supervised for {{free_steps}}.",
             **asdict(self) | {"widths": ", ".join(map(str, self.widths))},
         )
 
     def force_guide(self) -> Settings:
-        return replace(self, guided_steps=200, free_steps=0, graph_weight=1.0, omic_dropout=0.0)
+        return replace(self, guided_steps=200, free_steps=0, graph_weight=1.0, single_omic_weight=0.0)
 
 
 PRESETS = {
@@ -46,13 +47,13 @@ PRESETS = {
         neighbours=15,
         restarts=6,
         learning_rate=1e-2,
-        pretraining_steps=30,
-        guided_steps=50,
-        free_steps=10,
+        pretraining_steps=15,
+        guided_steps=20,
+        free_steps=45,
         fusion_weight=0.1,
         clustering_weight=1.0,
-        graph_weight=1.0,
-        omic_dropout=0.5,
+        graph_weight=0.3,
+        single_omic_weight=1.0,
         cpu_bfloat16=False,
     ),
     "paper": Settings(
@@ -66,7 +67,7 @@ PRESETS = {
         fusion_weight=0.1,
         clustering_weight=0.1,
         graph_weight=0.01,
-        omic_dropout=0.0,
+        single_omic_weight=0.0,
         cpu_bfloat16=True,
     ),
 }

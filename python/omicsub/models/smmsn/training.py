@@ -57,11 +57,13 @@ class Objective:
         if stage != "pretraining":
             log_q = soft_assignment(latent, network.centres)
             target = guide if stage == "guided" else target_distribution(log_q.detach().exp())
-            kept = self.rng.drop_omics(self.present, network.restarts, self.settings.omic_dropout)
             with self._precision():
                 outputs = network.convolve(self.points, encoded, self.convolution)
-            log_g = network.fuse_graphs(outputs, omic_shares(kept, self.weights))
-            losses |= {"clustering": divergence(target, log_q), "graph": divergence(target, log_g)}
+            losses["clustering"] = divergence(target, log_q).mean()
+            losses["graph"] = divergence(target, network.fuse_graphs(outputs, shares)).mean()
+            if self.settings.single_omic_weight:
+                each = divergence(target.unsqueeze(-3), network.single_omics(outputs))
+                losses["single_omic"] = (each * self.present.T / self.present.sum(dim=1)).sum(dim=1).mean()
         return losses
 
     def total(self, losses: dict[str, Tensor]) -> Tensor:
@@ -71,6 +73,7 @@ class Objective:
             "fusion": self.settings.fusion_weight,
             "clustering": self.settings.clustering_weight,
             "graph": self.settings.graph_weight,
+            "single_omic": self.settings.single_omic_weight,
         }
         return torch.stack([lambdas[name] * loss for name, loss in losses.items()]).sum()
 
@@ -87,7 +90,7 @@ def train(objective: Objective, memberships: np.ndarray) -> pd.DataFrame:
     settings, network = objective.settings, objective.network
     guide = torch.tensor(memberships, device=objective.rng.device)
     optimiser = Adam(network.parameters(), settings.learning_rate)
-    history = History("reconstruction", "fusion", "clustering", "graph")
+    history = History("reconstruction", "fusion", "clustering", "graph", "single_omic")
     stages = ["pretraining"] * settings.pretraining_steps + ["guided"] * settings.guided_steps
     stages += ["self-supervised"] * settings.free_steps
     for step, stage in enumerate(track(stages, "Training SMMSN")):
