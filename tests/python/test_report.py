@@ -52,7 +52,7 @@ def test_the_demo_writes_every_file_and_says_what_it_found(demo, acc):
         in text
     )
     assert "Survival differs between the subtypes" in text
-    assert "Left out. No gene sets were given." in text
+    assert "Treatment: No column of treatment was named." in text
     assert "(method SMMSN, default preset)" in text
     assert "omicsub demo --out" in text
 
@@ -94,7 +94,7 @@ def test_any_labels_with_hostile_names_and_every_option(tmp_path):
     page = omicsub.subtype_report(labels, {HOSTILE: rna}, clinical, tmp_path / "r.html", **options)
     assert "<script" not in page.read_text()
     assert HOSTILE in text_of(page)
-    assert "Left out. Consensus clustering refits the model" in text_of(page)
+    assert "Consensus: Consensus clustering refits the model" in text_of(page)
     written = {str(path.relative_to(tmp_path / "r_files")) for path in (tmp_path / "r_files").rglob("*.*")}
     assert {"pathways.csv", "treatment_response.csv", "figures/region_importance.pdf"} <= written
     assert not re.search(r"(^|,)=", (tmp_path / "r_files" / "markers.csv").read_text(), re.MULTILINE)

@@ -14,6 +14,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from omicsub.io.write import write_csv
+from omicsub.report.fonts import fit_fonts
 
 MOST_ROWS_SHOWN = 60
 DOTS_PER_INCH = 150
@@ -43,12 +44,14 @@ Block = Picture | Sheet | str
 def render(block: Block, assets: Path) -> dict[str, Any]:
     """Write the block's own files, and return what the page shows of it."""
     if isinstance(block, Picture):
+        boxes = fit_fonts(block.figure)
         image = assets / "figures" / f"{block.name}.png"
         block.figure.savefig(image, dpi=DOTS_PER_INCH)
         block.figure.set_layout_engine("none")  # laid out once, for both files
         block.figure.savefig(image.with_suffix(".pdf"), dpi=2 * DOTS_PER_INCH, metadata={"CreationDate": None})
         width = round(100 * block.figure.get_figwidth())
-        return {"image": base64.b64encode(image.read_bytes()).decode(), "width": width, "caption": block.caption}
+        encoded = base64.b64encode(image.read_bytes()).decode()
+        return {"image": encoded, "width": width, "caption": block.caption, "boxes": boxes}
     if isinstance(block, Sheet):
         write_csv(block.table, assets / f"{block.name}.csv")
         if block.caption is None:
@@ -57,17 +60,25 @@ def render(block: Block, assets: Path) -> dict[str, Any]:
         shown = shown.filter(block.columns or shown.columns).dropna(axis=1, how="all")
         return {
             "header": [str(name).replace("_", " ") for name in shown.columns],
-            "rows": [list(map(_cell, row)) for row in shown.head(MOST_ROWS_SHOWN).itertuples(index=False)],
+            "rows": [
+                list(map(_cell, row, shown.columns)) for row in shown.head(MOST_ROWS_SHOWN).itertuples(index=False)
+            ],
             "caption": f"{block.caption} In full: {block.name}.csv.",
         }
     return {"text": block}
 
 
-def _cell(value: Any) -> str:
+def _cell(value: Any, column: object) -> str:
+    """Rounded as a journal would. The CSV files keep every digit."""
     if pd.isna(value):
         return "\u2013"
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
-    if isinstance(value, Integral) or (isinstance(value, Real) and abs(float(value)) >= 1000):
-        return f"{value:,.0f}"
-    return f"{value:.3g}" if isinstance(value, Real) else str(value)
+    if not isinstance(value, Real):
+        return str(value)
+    number = float(value)
+    if str(column).startswith("p_"):
+        return "<0.001" if number < 0.001 else f"{number:.3f}" if number < 0.1 else f"{number:.2f}"
+    if isinstance(value, Integral) or abs(number) >= 100:
+        return f"{number:,.0f}"
+    return f"{number:.1f}" if abs(number) >= 10 else f"{number:.2f}" if abs(number) >= 0.1 else f"{number:.2g}"

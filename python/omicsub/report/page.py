@@ -11,7 +11,7 @@ import matplotlib
 
 from omicsub.aliases import Clinical, GeneSets, Kinds, Omics, PerPatient, Regions, Subtypes
 from omicsub.docstrings import documented
-from omicsub.errors import OmicsubWarning, collecting
+from omicsub.errors import OmicsubWarning, collecting, listing, warn
 from omicsub.evidence.comparison import KNOWN
 from omicsub.evidence.survival.treatment import TREATED
 from omicsub.files import PathLike, refuse_existing, write_file
@@ -22,6 +22,7 @@ from omicsub.report import prose
 from omicsub.report.blocks import Block, render
 from omicsub.report.clinical_results import ClinicalInputs
 from omicsub.report.context import ReportContext, ReportOptions
+from omicsub.report.portraits import portraits
 from omicsub.report.sections import biomarkers, clinical, comparison, features, fit
 from omicsub.report.skipping import SectionSkipped
 from omicsub.results_folder import ResultsFolder
@@ -136,19 +137,31 @@ def render_report(context: ReportContext, assets: Path) -> str:
     with reporting(), matplotlib.rc_context({"text.usetex": False, "pdf.fonttype": 42}):
         sections = [_section(title, context, assets) for title in track(list(SECTIONS), "Writing the report")]
     with collecting():
-        answer, portraits = prose.answer(context), prose.portraits(context)
+        answer, subtypes = prose.answer(context), portraits(context)
+    if boxes := sorted({c for section in sections for block in section["blocks"] for c in block.get("boxes", "")}):
+        warn(f"No installed font has {listing(boxes)}, so the figures show boxes: install one, such as Noto Sans.")
     methods = prose.methods(context)
     environment = jinja2.Environment(loader=jinja2.PackageLoader("omicsub.report", "."), autoescape=True)
     return environment.get_template("report.html").render(
         answer=answer,
-        portraits=portraits,
-        sections=sections,
+        portraits=subtypes,
+        sections=[section for section in sections if section["blocks"]],
+        left_out=_by_reason(sections),
         methods=methods,
         citations=prose.citations(methods),
         versions=prose.versions(),
         seed=context.seed,
         call=context.fit.call,
     )
+
+
+def _by_reason(sections: list[dict[str, Any]]) -> dict[str, list[str]]:
+    titles: dict[str, list[str]] = {}
+    for section in sections:
+        if section["omitted"]:
+            part = "Part of " + section["title"] if section["blocks"] else section["title"]
+            titles.setdefault(section["omitted"].replace("`", ""), []).append(part)
+    return titles
 
 
 def _section(title: str, context: ReportContext, assets: Path) -> dict[str, Any]:
@@ -159,5 +172,6 @@ def _section(title: str, context: ReportContext, assets: Path) -> dict[str, Any]
                 blocks.append(render(block, assets))
         except SectionSkipped as reason:
             omitted = str(reason)
+            blocks = [] if all("text" in block for block in blocks) else blocks  # an introduction to nothing
     notes = dict.fromkeys(str(warning.message) for warning in caught if issubclass(warning.category, OmicsubWarning))
     return {"title": title, "blocks": blocks, "omitted": omitted, "notes": list(notes)}

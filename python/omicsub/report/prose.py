@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import platform
-from contextlib import suppress
 from importlib.metadata import version
 
 from omicsub import __version__
-from omicsub.evidence.adjustment import significant
 from omicsub.record.methods_text import in_words, methods_text
 from omicsub.report.context import ReportContext
 from omicsub.report.skipping import SectionSkipped
@@ -21,7 +19,6 @@ CITATIONS = {
     "Benjamini": "False discovery rates: Benjamini and Hochberg, J. R. Stat. Soc. B 57:289-300 (1995).",
 }
 SURE = 0.7
-FEATURES_NAMED = 4
 
 
 def _alarms(context: ReportContext) -> list[str]:
@@ -52,32 +49,12 @@ def answer(context: ReportContext) -> list[str]:
             f"The grouping is {grade}: it agrees at {fit['stability']:.2f} (1 is perfect) with groupings of resampled "
             f"patients, and {sure:.0%} of the patients are placed with a confidence of at least {SURE}."
         )
-    else:
+    elif context.fit.record is None:
         lines.append("The stability of these labels was not measured.")
     lines.append(context.clinical.survival_sentence())
     if associated := context.clinical.associated():
         lines.append(f"The subtypes also differ in {in_words(associated)}.")
     return lines
-
-
-def portraits(context: ReportContext) -> list[dict[str, object]]:
-    """Each subtype's colour, size and defining features."""
-    rows = []
-    for subtype, size in context.subtypes.value_counts(sort=False).reindex(list(context.colours)).items():
-        words = "not examined"
-        with suppress(SectionSkipped):
-            own = significant(context.markers[context.markers["subtype"] == subtype])
-            named = own.groupby("omic").head(2).head(FEATURES_NAMED).to_dict("records")
-            words = "; ".join(_trait(marker) for marker in named) or "no feature stands out"
-        rows.append({"subtype": subtype, "colour": context.colours[subtype], "size": size, "traits": words})
-    return rows
-
-
-def _trait(marker: dict[str, object]) -> str:
-    raised = marker["auc"] > 0.5  # type: ignore[operator]
-    if marker["test"] == "Fisher":
-        return f"{marker['feature']} {'more' if raised else 'less'} often altered ({marker['omic']})"
-    return f"{'high' if raised else 'low'} {marker['feature']} ({marker['omic']})"
 
 
 def methods(context: ReportContext) -> str:

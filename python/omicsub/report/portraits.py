@@ -1,0 +1,97 @@
+"""Each subtype in a sentence, for the top of the report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+from scipy.stats.contingency import expected_freq
+
+from omicsub.evidence.adjustment import significant
+from omicsub.record.methods_text import in_words
+from omicsub.report.context import ReportContext
+from omicsub.report.skipping import SectionSkipped
+
+FEATURES_NAMED = 3
+VARIABLES_NAMED = 3
+CLEAR = 2.5  # standard errors
+Phrases = dict[Hashable, str]
+
+
+def _markers(context: ReportContext) -> Phrases:
+    graded = significant(context.markers[context.markers["test"] != "Fisher"])
+    phrases = {}
+    for subtype, own in graded.groupby("subtype", observed=True):
+        named = own.groupby("omic").head(2).head(FEATURES_NAMED).to_dict("records")
+        phrases[subtype] = in_words(
+            [f"{'high' if m['auc'] > 0.5 else 'low'} {m['feature']} ({m['omic']})" for m in named]
+        )
+    return phrases
+
+
+def _tie(name: str, values: pd.Series, members: pd.Series, ranked: bool) -> str | None:
+    values, members = values.dropna(), members[values.notna()]
+    if members.all() or not members.any():
+        return None
+    if ranked:
+        ranks = values.rank()
+        z = (ranks[members].mean() - ranks.mean()) / ranks.std() * np.sqrt(members.sum() / (1 - members.mean()))
+        return (
+            f"{'higher' if z > 0 else 'lower'} {name} (median {values[members].median():.3g})"
+            if abs(z) > CLEAR
+            else None
+        )
+    counts = pd.crosstab(values, members)
+    expected = expected_freq(counts)[:, 1]
+    residuals = (counts[True] - expected) / np.sqrt(
+        expected * (1 - counts.sum(axis=1) / len(values)) * (1 - members.mean())
+    )
+    level = residuals.idxmax()
+    shown = f"{level:g}" if isinstance(level, float) else level
+    return (
+        f"more often {name} {shown} ({counts[True][level] / members.sum():.0%})" if residuals[level] > CLEAR else None
+    )
+
+
+def _clinical_ties(context: ReportContext) -> Phrases:
+    labels, tests = context.subjects.labels, significant(context.clinical.associations)
+    variables = [
+        (name, context.clinical.variable(name), test == "Kruskal-Wallis")
+        for name, test in zip(tests["variable"], tests["test"], strict=True)
+    ]
+    phrases = {}
+    for subtype in context.subjects.subtypes:
+        ties = (_tie(name, values, labels == subtype, ranked) for name, values, ranked in variables)
+        if found := list(filter(None, ties))[:VARIABLES_NAMED]:
+            phrases[subtype] = in_words(found)
+    return phrases
+
+
+def _survival(context: ReportContext) -> Phrases:
+    if context.clinical.log_rank["p_value"].item() > 0.05:
+        return {}
+    name, unit = context.clinical.survival.name, " years" * context.clinical.in_years
+    medians = context.clinical.summary.set_index("subtype")["median"]
+    return {s: f"median {name} {'not reached' if np.isnan(m) else f'{m:.1f}{unit}'}" for s, m in medians.items()}
+
+
+PARTS: list[Callable[[ReportContext], Phrases]] = [_markers, _clinical_ties, _survival]
+
+
+def portraits(context: ReportContext) -> list[dict[str, object]]:
+    parts = []
+    for describe in PARTS:
+        with suppress(SectionSkipped):
+            parts.append(describe(context))
+    sizes, nothing = context.subtypes.value_counts(), "nothing stands out" if parts else "not examined"
+    return [
+        {
+            "subtype": subtype,
+            "colour": colour,
+            "size": sizes[subtype],
+            "traits": "; ".join(part[subtype] for part in parts if subtype in part) or nothing,
+        }
+        for subtype, colour in context.colours.items()
+    ]
