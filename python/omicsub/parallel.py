@@ -15,6 +15,7 @@ from threadpoolctl import ThreadpoolController
 
 CELLS_PER_BLOCK = 2**20
 MOST_THREADS = 8  # by then memory, and not the cores, sets the pace
+OMP_PAUSE_HARD = 2
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 _threads_owner = os.getpid()
@@ -28,7 +29,12 @@ def limit_threads_if_forked() -> None:
     global _threads_owner
     if os.getpid() != _threads_owner:
         _threads_owner = os.getpid()
-        ThreadpoolController().select(internal_api=["openmp", "mkl"]).limit(limits=1)
+        libraries = ThreadpoolController()
+        for llvm in libraries.select(prefix="libomp").lib_controllers:
+            # LLVM's runtime also keeps the parent's freed locks, and k-means crashes on them. This clears them.
+            if pause := getattr(llvm.dynlib, "omp_pause_resource_all", None):
+                pause(OMP_PAUSE_HARD)
+        libraries.select(internal_api=["openmp", "mkl"]).limit(limits=1)
         if torch := sys.modules.get("torch"):
             torch.set_num_threads(1)
 
