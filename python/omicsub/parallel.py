@@ -10,7 +10,6 @@ from contextvars import copy_context
 from functools import cache, partial
 from typing import TypeVar
 
-import numpy as np
 from threadpoolctl import ThreadpoolController
 
 CELLS_PER_BLOCK = 2**20
@@ -62,8 +61,6 @@ def in_parallel(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> lis
     """Do NumPy's work on as many threads as its own products may use, which a user or a sweep can limit."""
     if len(pieces) < 2 or (threads := min(_allowed_threads(), len(pieces), MOST_THREADS)) < 2:
         return [work(piece) for piece in pieces]
-    # Once it has seen a block this large freed, glibc reuses freed temporaries and stops paging them in anew.
-    np.empty(2**25 - 2**13, np.uint8)
     context = copy_context()  # which holds np.errstate
     single = partial(_blas().limit, limits=1)  # OpenBLAS's limit holds for the process, and MKL's for a thread
     with single(), ThreadPoolExecutor(threads, initializer=single) as pool:

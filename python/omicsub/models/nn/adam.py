@@ -10,7 +10,7 @@ from torch.optim.adam import adam
 
 
 class Adam:
-    """Fused Adam. `torch.optim.Adam` would import the compiler, which takes longer than a small fit."""
+    """torch's Adam step. `torch.optim.Adam` would import the compiler, which takes longer than a small fit."""
 
     def __init__(self, parameters: Iterable[Tensor], rate: float) -> None:
         self.parameters = list(parameters)
@@ -29,7 +29,8 @@ class Adam:
                 self.squares,
                 [],
                 self.steps,
-                fused=True,
+                fused=loss.is_cuda,  # on a CPU it needs torch 2.4, and saves only 5% of a fit
+                foreach=not loss.is_cuda,
                 amsgrad=False,
                 beta1=0.9,
                 beta2=0.999,

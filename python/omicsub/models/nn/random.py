@@ -23,13 +23,9 @@ class TorchRandom:
         return torch.randperm(length, generator=self.generator, device=self.device)
 
     def dropout(self, values: Tensor, rate: float) -> Tensor:
-        """Each 64-bit draw decides eight cells, as drawing is the slowest part of dropout on a CPU."""
         if not rate:
             return values
-        words = torch.empty(values.numel() // 8 + 1, dtype=torch.int64, device=self.device)
-        cells = words.random_(-(2**63), None, generator=self.generator).view(torch.uint8)[: values.numel()]
-        threshold = round(256 * rate)
-        return values * (cells.view(values.shape) >= threshold).to(values.dtype).mul_(256 / (256 - threshold))
+        return values * (self.uniform(*values.shape) >= rate).to(values.dtype).div_(1 - rate)
 
     def drop_omics(self, present: Tensor, restarts: int, rate: float) -> Tensor:
         """Restarts by patients by omics: a share `rate` of the patients keep a random, non-empty part of theirs."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache
+from pathlib import Path
 
 import torch
 
@@ -33,10 +35,16 @@ def training_on(device: torch.device) -> Iterator[None]:
         raise InputError(f"{device} ran out of memory: use device 'cpu', or fewer restarts or features.") from error
 
 
+@cache
+def _cpu_has_bfloat16() -> bool:
+    """Only Linux is asked; elsewhere the CPU keeps to float32."""
+    return (features := Path("/proc/cpuinfo")).exists() and "avx512_bf16" in features.read_text()
+
+
 def reduced_precision(device: torch.device, on_cpu: bool) -> AbstractContextManager[object]:
     """Use bfloat16 on a GPU, and if asked on a CPU, where the hardware has it; emulated, it is slower than float32."""
     if device.type == "cuda":
-        enabled = torch.cuda.is_bf16_supported(including_emulation=False)
+        enabled = torch.cuda.get_device_capability(device) >= (8, 0)
     else:
-        enabled = on_cpu and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        enabled = on_cpu and _cpu_has_bfloat16()
     return torch.autocast(device.type, torch.bfloat16, enabled=enabled)
