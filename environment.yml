@@ -4,8 +4,8 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
-  - pytorch-cpu>=2.13
-  - charset-normalizer
+  - pytorch-cpu>=2.3
+  - beautifulsoup4
   - filelock
   - jinja2
   - joblib>=1.5
@@ -13,7 +13,7 @@ dependencies:
   - lifelines>=0.30
   - matplotlib-base>=3.10
   - numpy>=2
-  - pandas>=2.2
+  - pandas>=2.2,<3
   - psutil
   - pyarrow
   - python-calamine

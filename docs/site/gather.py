@@ -38,12 +38,10 @@ def manual(site: Path) -> list[str]:
 
 
 def own_members(estimator: type) -> list[str]:
-    """The methods and properties that omicsub defines, without those that scikit-learn adds."""
-    own = [vars(base) for base in estimator.__mro__ if base.__module__.startswith("omicsub")]
-    names = {name for members in own for name, member in members.items() if not isinstance(member, classmethod)}
-    return sorted(
-        name for name in names if not name.startswith(("_", "set_")) and inspect.isfunction(getattr(estimator, name))
-    )
+    """The methods that omicsub defines, without those that scikit-learn adds."""
+    methods = inspect.getmembers(estimator, inspect.isfunction)
+    own = [(name, method.__doc__ or "") for name, method in methods if method.__module__.startswith("omicsub")]
+    return [name for name, docstring in own if not name.startswith("_") and ":meta private:" not in docstring]
 
 
 def python_reference(folder: Path) -> None:
