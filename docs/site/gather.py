@@ -75,7 +75,7 @@ def r_reference(folder: Path) -> None:
         body = re.sub(r"(?s).*?<h2[^>]*>(.*?)</h2>", rf"<h2>{topic.stem}</h2><p>\1</p>", html, count=1)
         pandoc = ["pandoc", "--from=html-native_divs", "--to=gfm", "--shift-heading-level-by=-1", "--wrap=none"]
         markdown = subprocess.run(pandoc, input=body, capture_output=True, encoding="utf-8", check=True).stdout
-        write(topic.with_suffix(".md"), f"# {topic.stem}\n\n{markdown}")
+        write(topic.with_suffix(".md"), markdown)
         topic.unlink()
     write(folder / "index.md", "# R\n" + toctree([topic.stem for topic in topics]))
 
