@@ -42,3 +42,4 @@ Covariates: TypeAlias = pd.DataFrame | pd.Series
 Subtypes: TypeAlias = FittedModel | pd.DataFrame | PerPatient | str | os.PathLike
 GeneSets: TypeAlias = Mapping[str, Iterable[str]] | str | os.PathLike
 Regions: TypeAlias = Mapping[str, str] | pd.Series | str | os.PathLike
+FeatureMap: TypeAlias = Mapping[str, str] | pd.Series | pd.DataFrame | str | os.PathLike
