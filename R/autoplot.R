@@ -33,7 +33,10 @@ subtype_scale <- function(fit) {
 }
 
 embedding_plot <- function(fit, omics) {
-  table <- call_python("embedding_table", fit = fit_to_python(fit, "embedding"), omics = omics_to_python(omics))
+  table <- call_python(
+    "embedding_table",
+    fit = fit_to_python(fit, "embedding"), omics = omics_to_python(omics, fit = fit)
+  )
   ggplot2::ggplot(like_subtypes(table, fit), ggplot2::aes(.data$pc1, .data$pc2, colour = .data$subtype)) +
     ggplot2::geom_point() +
     subtype_scale(fit) +

@@ -4,7 +4,7 @@
 #' @inheritParams smmsn
 #' @inheritParams subtype_sweep
 #' @param k The number of subtypes.
-#' @param methods Of `"smmsn"`, `"wgme"`, `"snf"`, `"nemo"`, `"mcca"` and `"subtype-gan"`; all by default.
+#' @param methods Of `"smmsn"`, `"wgme"`, `"graph"`, `"snf"`, `"nemo"`, `"mcca"` and `"subtype-gan"`; all by default.
 #' @param each_omic Whether to run on each omic alone too.
 #' @return A data frame: `method`, `omics`, `seconds` on one thread, the columns of [compare_subtypes()], and a `note`
 #'   with any warning or the reason for a failure.
@@ -14,10 +14,11 @@
 #' @export
 benchmark_methods <- function(omics, k, clinical = NULL, methods = NULL, each_omic = TRUE, known = NULL, assays = NULL,
                               time = NULL, event = NULL, seed = 0, n_jobs = 1, scheduler = NULL, checkpoint = NULL,
-                              endpoint = NULL) {
+                              endpoint = NULL, kinds = NULL, batch = NULL, device = "auto") {
   many_fits(
-    "benchmark_methods", k, methods, seed, n_jobs, scheduler, checkpoint,
-    omics = omics_to_python(omics, assays), clinical = clinical_to_python(clinical), each_omic = each_omic,
-    known = labels_to_python(known), endpoint = endpoint, time = time, event = event
+    "benchmark_methods", k, methods, kinds, seed, device, n_jobs, scheduler, checkpoint,
+    omics = omics_to_python(omics, assays), batch = batch_to_python(batch, omics), each_omic = each_omic,
+    clinical = clinical_to_python(clinical), known = labels_to_python(known), endpoint = endpoint, time = time,
+    event = event
   )
 }

@@ -107,35 +107,18 @@ omic_frame_to_python <- function(x, name) {
     is.atomic(column) && is.null(dim(column)) && is.null(duration_seconds(column)) &&
       !inherits(column, c("Date", "POSIXt"))
   }, logical(1))
-  if (!all(measured)) {
-    first <- which(!measured)[1]
-    abort(sprintf(
-      "Column '%s' of omic '%s' is a %s, and not a sample's measurements: leave it out.",
-      names(x)[first], name, class(x[[first]])[1]
-    ))
-  }
+  others <- lapply(as.list(x)[!measured], function(column) class(column)[1])
   attributes(columns) <- list(names = names(x), row.names = .row_names_info(x, 0L), class = "data.frame")
-  c(frame_to_python(columns, "table"), list(name = name))
+  c(frame_to_python(columns, "table"), list(name = name, not_measurements = others))
 }
 
 # What a reader noted rides along as an attribute: the source, any kind that the format settles, and what was left out.
 matrix_from_python <- function(x) {
-  notes <- if (length(x$notes)) structure(x$notes, total = sum(x$values, na.rm = TRUE), class = "omicsub_notes")
+  notes <- if (length(x$notes)) structure(x$notes, class = "omicsub_notes")
   structure(x$values, dimnames = list(as.character(x$features), as.character(x$samples)), notes = notes)
 }
 
-# Arithmetic keeps attributes, but the format's kind holds only for the values as they were read.
-reader_notes <- function(x) {
-  notes <- attr(x, "notes", exact = TRUE)
-  if (!inherits(notes, "omicsub_notes")) {
-    return(NULL)
-  }
-  if (!isTRUE(all.equal(attr(notes, "total"), sum(x, na.rm = TRUE)))) {
-    notes$kind <- NULL
-    notes$source <- paste(c(notes$source, "changed in R"), collapse = ", ")
-  }
-  unclass(notes)
-}
+reader_notes <- function(x) if (inherits(attr(x, "notes"), "omicsub_notes")) unclass(attr(x, "notes"))
 
 #' @export
 print.omicsub_notes <- function(x, ...) {

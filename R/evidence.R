@@ -3,7 +3,7 @@ on_omics <- function(.name, subtypes, .omics, assays, kinds, batch, ...) {
   result <- call_python(
     .name,
     fit = fit_to_python(subtypes), omics = omics_to_python(.omics, assays, subtypes), kinds = named_list(kinds),
-    batch = batch_to_python(batch, .omics), ...
+    batch = batch_beside(subtypes, batch, .omics), ...
   )
   like_subtypes(result, subtypes)
 }

@@ -26,11 +26,13 @@ fit_details <- function(fit) {
   if (details$version == 1) from_version_1(details) else details
 }
 
-# Python migrates the model, and makes its record. The patients' batches were not stored.
+# Python migrates the model, and makes its record. The patients' batches were not stored, but the call has the name of
+# any column that held them.
 from_version_1 <- function(details) {
   details$record <- call_python("record", model = live_model(details$model))
   if (details$method %in% c("snf", "nemo")) details$tables$omic_weights <- NULL
   if (is.numeric(details$assays)) details$assays <- details$tables$preprocessing$omic
+  if (!is.null(details[["call"]])) details$batch_column <- Find(is.character, list(str2lang(details$call)$batch))
   details
 }
 
@@ -40,7 +42,7 @@ sample_positions <- function(x) {
     return(as.character(seq_len(count)))
   }
   samples <- if (identical(attr(x, "omicsub")$version, 1L)) attr(x, "omicsub")$tables$embedding$sample
-  if (identical(samples, as.character(seq_along(samples) - 1L))) samples
+  if (is.integer(samples)) as.character(samples)
 }
 
 # Any labels will do. A fit brings its record, batches and covariates, and those of its `tables` that are named.
@@ -50,9 +52,15 @@ fit_to_python <- function(x, tables = character()) {
     return(labels)
   }
   details <- fit_details(x)
-  tables <- c(details$tables[intersect(tables, names(details$tables))], details[c("batch", "adjust")])
+  tables <- c(details$tables[intersect(tables, names(details$tables))], details[intersect(c("batch", "adjust"), names(details))])
   tables <- lapply(Filter(Negate(is.null), tables), frame_to_python)
   c(labels, list(record = details$record, tables = tables, positions = sample_positions(x), call = details[["call"]]))
+}
+
+# The batches to send beside a fit, which brings its own unless it is of version 1.
+batch_beside <- function(fit, batch, omics) {
+  column <- if (is.null(batch) && is_fit(fit)) fit_details(fit)$batch_column
+  batch_to_python(if (isTRUE(column %in% names(sample_table(omics)))) column else batch, omics)
 }
 
 # Opening a model takes longer than assigning a patient, so the last one that was made or used stays open in Python.

@@ -2,9 +2,9 @@
 #'
 #' @inheritParams smmsn
 #' @param keep `"coding"` or `"noncoding"`.
-#' @param regions Each feature's region, named by feature, of which "CDS", "coding", "protein_coding", "exon" and
-#'   "splice site" are coding. By default it is read from PCAWG's element names. Features of unknown region are left
-#'   out.
+#' @param regions Each feature's region, named by feature, or a file of features and regions; "CDS", "coding",
+#'   "protein_coding", "exon" and "splice site" are coding. By default it is read from PCAWG's element names. Features
+#'   of unknown region are left out.
 #' @return A list of matrices, for a fit on those features alone.
 #' @examples
 #' elements <- c("gc19_pc.cds::gencode::TP53::ENSG00000141510", "enhancers::chr1:100-900::NA::NA")

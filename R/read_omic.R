@@ -1,21 +1,21 @@
-#' Read omics and clinical data as their sources publish them
+#' Read one omic, as its source publishes it
 #'
-#' `read_omic()` takes delimited text (compressed or not), GCT, MAF, Parquet, Excel and .h5ad files, and the layouts
-#' of cBioPortal, Firehose and Xena. `read_study()` takes the folder of a cBioPortal study, or a .h5mu file.
-#'
-#' @param path The file or folder.
-#' @param patients_in `"rows"` or `"columns"`: where the file has its patients. Needed only where the names don't tell.
+#' @param path A matrix as delimited text (compressed or not), GCT, Parquet, Excel or .h5ad; a MAF, SEG file or long
+#'   table; a GEO series matrix; MaxQuant's protein groups; GISTIC's all_lesions; or the folder of a GDC download of one
+#'   omic, with its sample sheet.
+#' @param patients_in `"rows"` or `"columns"`: where a matrix has its patients. Needed only where the names don't tell.
 #' @param decimal `"."` or `","`. Needed only where the numbers don't tell, as when all are like 1,234.
 #' @param sheet The worksheet, where there are several.
-#' @param sample The column that names the patients; by default one with a usual name for it, or else the first.
-#' @return `read_omic()` returns a matrix of features by samples. `read_clinical()` returns a data frame with a
-#'   `sample` column; overall survival under other usual names is added as `time` (in days) and `event`.
-#'   `read_study()` returns a list of `omics` and `clinical`.
+#' @param layer The layer of a .h5ad file to read in place of `.X`.
+#' @return A matrix of features by samples. Its attribute `notes` has the `source`, any `kind` that the format settles,
+#'   and the rows and columns that were `left_out`. Fits and [check_inputs()] use it; subsetting drops it.
 #' @examples
 #' folder <- system.file("python", "omicsub", "data", "acc", package = "omicsub")
 #' read_omic(file.path(folder, "mrna.tsv.gz"))[1:3, 1:3]
-#' head(read_clinical(file.path(folder, "clinical.csv")))
 #' @export
-read_omic <- function(path, patients_in = NULL, decimal = NULL, sheet = NULL) {
-  call_python("read_omic", path = path_to_python(path), patients_in = patients_in, decimal = decimal, sheet = sheet)
+read_omic <- function(path, patients_in = NULL, decimal = NULL, sheet = NULL, layer = NULL) {
+  call_python(
+    "read_omic",
+    path = path_to_python(path), patients_in = patients_in, decimal = decimal, sheet = sheet, layer = layer
+  )
 }

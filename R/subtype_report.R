@@ -26,7 +26,8 @@ subtype_report <- function(subtypes, omics = NULL, clinical = NULL, path = "repo
   call_python(
     "subtype_report",
     fit = fit_to_python(subtypes, names(attr(subtypes, "omicsub")$tables)),
-    omics = omics_to_python(omics, assays, subtypes), kinds = named_list(kinds), batch = batch_to_python(batch, omics),
+    omics = omics_to_python(omics, assays, subtypes), kinds = named_list(kinds),
+    batch = batch_beside(subtypes, batch, omics),
     clinical = clinical_to_python(clinical), endpoint = endpoint, time = time, event = event, time_unit = time_unit,
     covariates = covariates, known = labels_to_python(known), treatment = treatment, treated = treated,
     gene_sets = gene_sets_to_python(gene_sets), regions = regions_to_python(regions),

@@ -18,7 +18,10 @@ benchmark_methods(
   n_jobs = 1,
   scheduler = NULL,
   checkpoint = NULL,
-  endpoint = NULL
+  endpoint = NULL,
+  kinds = NULL,
+  batch = NULL,
+  device = "auto"
 )
 }
 \arguments{
@@ -32,7 +35,7 @@ path. Patients are matched by name, or through the sampleMap.}
 table of samples. Patients are named by a column such as \code{sample} or \code{patient_id}, or else by the row names.
 Labelled columns count by their labels, and lengths of time by their own unit.}
 
-\item{methods}{Of \code{"smmsn"}, \code{"wgme"}, \code{"snf"}, \code{"nemo"}, \code{"mcca"} and \code{"subtype-gan"}; all by default.}
+\item{methods}{Of \code{"smmsn"}, \code{"wgme"}, \code{"graph"}, \code{"snf"}, \code{"nemo"}, \code{"mcca"} and \code{"subtype-gan"}; all by default.}
 
 \item{each_omic}{Whether to run on each omic alone too.}
 
@@ -48,12 +51,20 @@ status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A \code{Surv} colu
 
 \item{n_jobs}{Processes on this machine; -1 for one per core.}
 
-\item{scheduler}{The address of a Dask scheduler. The omics are sent to its workers.}
+\item{scheduler}{The address of a Dask scheduler, in place of \code{n_jobs}. The omics are sent to its workers.}
 
 \item{checkpoint}{A folder that keeps each finished fit's labels, from which an interrupted run resumes.}
 
 \item{endpoint}{\code{"OS"}, \code{"PFS"}, \code{"DFS"}, \code{"DSS"}, \code{"PFI"}, \code{"DFI"}, \code{"RFS"} or \code{"EFS"}. By default a \code{Surv} column,
 overall survival, the columns \code{time} and \code{event}, or the table's only endpoint.}
+
+\item{kinds}{Overrides the detected kind of some omics, as in \code{c(mrna = "counts")}: \code{"counts"}, \code{"continuous"},
+\code{"beta"}, \code{"mutation"}, \code{"gistic"}, or \code{"as_is"} for values that need no preprocessing.}
+
+\item{batch}{Each patient's batch, named by sample, or the name of a column of colData. Every feature is centred
+within each batch.}
+
+\item{device}{\code{"auto"} takes a CUDA GPU when there is one; or \code{"cpu"}, \code{"cuda"}, \code{"cuda:1"}.}
 }
 \value{
 A data frame: \code{method}, \code{omics}, \code{seconds} on one thread, the columns of \code{\link[=compare_subtypes]{compare_subtypes()}}, and a \code{note}

@@ -13,9 +13,9 @@ path. Patients are matched by name, or through the sampleMap.}
 
 \item{keep}{\code{"coding"} or \code{"noncoding"}.}
 
-\item{regions}{Each feature's region, named by feature, of which "CDS", "coding", "protein_coding", "exon" and
-"splice site" are coding. By default it is read from PCAWG's element names. Features of unknown region are left
-out.}
+\item{regions}{Each feature's region, named by feature, or a file of features and regions; "CDS", "coding",
+"protein_coding", "exon" and "splice site" are coding. By default it is read from PCAWG's element names. Features
+of unknown region are left out.}
 
 \item{assays}{The omics to use; all by default. A named entry, as in \code{c("cnv", rna = "tpm")}, picks one assay of a
 container in place of its first.}

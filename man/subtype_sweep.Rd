@@ -12,7 +12,11 @@ subtype_sweep(
   seed = 0,
   n_jobs = 1,
   scheduler = NULL,
-  checkpoint = NULL
+  checkpoint = NULL,
+  kinds = NULL,
+  batch = NULL,
+  device = "auto",
+  assays = NULL
 )
 }
 \arguments{
@@ -20,7 +24,8 @@ subtype_sweep(
 
 \item{k}{The numbers of subtypes.}
 
-\item{methods}{Of \code{"smmsn"}, \code{"wgme"}, \code{"snf"}, \code{"nemo"}, \code{"mcca"} and \code{"subtype-gan"}.}
+\item{methods}{Of \code{"smmsn"}, \code{"wgme"}, \code{"graph"}, \code{"snf"}, \code{"nemo"}, \code{"mcca"} and \code{"subtype-gan"}. SNF takes the
+patients who have every omic.}
 
 \item{resamples}{How many draws of 80\% of the patients to fit, besides all of them (resample 0).}
 
@@ -28,9 +33,20 @@ subtype_sweep(
 
 \item{n_jobs}{Processes on this machine; -1 for one per core.}
 
-\item{scheduler}{The address of a Dask scheduler. The omics are sent to its workers.}
+\item{scheduler}{The address of a Dask scheduler, in place of \code{n_jobs}. The omics are sent to its workers.}
 
 \item{checkpoint}{A folder that keeps each finished fit's labels, from which an interrupted run resumes.}
+
+\item{kinds}{Overrides the detected kind of some omics, as in \code{c(mrna = "counts")}: \code{"counts"}, \code{"continuous"},
+\code{"beta"}, \code{"mutation"}, \code{"gistic"}, or \code{"as_is"} for values that need no preprocessing.}
+
+\item{batch}{Each patient's batch, named by sample, or the name of a column of colData; or a list of those, named by
+cohort. Every feature is centred within each batch.}
+
+\item{device}{\code{"auto"} takes a CUDA GPU when there is one; or \code{"cpu"}, \code{"cuda"}, \code{"cuda:1"}.}
+
+\item{assays}{The omics to use; all by default. A named entry, as in \code{c("cnv", rna = "tpm")}, picks one assay of a
+container in place of its first.}
 }
 \value{
 A data frame: \code{cohort}, \code{method}, \code{k}, \code{resample}, \code{sample}, \code{subtype}.

@@ -27,7 +27,7 @@ labelled <- function(x, labels = NULL, ...) {
 }
 
 in_new_session <- function(code, env = character()) {
-  script <- withr::local_tempfile(lines = c("library(omicsub)", code))
+  script <- withr::local_tempfile(lines = c("library(omicsub)", "options(omicsub.quiet = TRUE)", code))
   withr::local_envvar(c(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = "", env))
   suppressWarnings(system2(file.path(R.home("bin"), "Rscript"), shQuote(script), stdout = TRUE, stderr = TRUE))
 }

@@ -77,3 +77,22 @@ test_that("a Python that reticulate has already started gets all that it lacks",
   declare_requirements()
   expect_setequal(declared, c("numpy", grep("^numpy", python_requirements, invert = TRUE, value = TRUE)))
 })
+
+test_that("each function has every argument of its Python twin", {
+  renamed <- c(
+    subtype_sweep = "sweep", load_model = "load", smmsn = "SMMSN", subtype_wgme = "SubtypeWGME",
+    subtype_graph = "FusedGraph", subtype_snf = "SNF", subtype_nemo = "NEMO"
+  )
+  python <- reticulate::import("omicsub", convert = FALSE)
+  signature <- reticulate::import("inspect", convert = FALSE)$signature
+  listed <- reticulate::import_builtins()$list
+  # add_subtypes() and methods_text() name their first argument differently.
+  for (name in setdiff(getNamespaceExports("omicsub"), c("add_subtypes", "methods_text"))) {
+    twin <- if (name %in% names(renamed)) renamed[[name]] else name
+    if (!reticulate::py_has_attr(python, twin)) next
+    theirs <- unlist(listed(signature(python[[twin]])$parameters))
+    ours <- c(names(formals(getExportedValue("omicsub", name))), "verbose")
+    ours <- c(ours, names(in_python_terms(setNames(ours, ours))))
+    expect_equal(setdiff(as.character(theirs), ours), character(), label = name)
+  }
+})

@@ -16,6 +16,29 @@ for (file in list.files(test_path("fixtures"), "^v[0-9]+-fit[.]rds$")) {
   })
 }
 
+# In version 1 a fit had neither record nor batches.
+as_version_1 <- function(fit) {
+  attr(fit, "omicsub")[c("record", "batch", "adjust")] <- NULL
+  attr(fit, "omicsub")$version <- 1L
+  fit
+}
+
+test_that("a version 1 fit finds its batches by their column, or asks for them", {
+  samples <- data.frame(run = rep(1:2, each = 12), row.names = colnames(planted()))
+  omic <- structure(list(E = planted() + outer(1:60, samples$run), targets = samples), class = "EList")
+  found <- subtype_nemo(omic, 2, batch = "run")
+  expect_equal(subtype_markers(as_version_1(found), omic), subtype_markers(found, omic))
+  expect_error(subtype_markers(as_version_1(found), omic$E), "give `batch`")
+})
+
+test_that("a version 1 fit on samples without names, which it counted from 0, is matched by position", {
+  found <- subtype_nemo(unname(planted()), 2)
+  old <- structure(as_version_1(found), unnamed_samples = NULL)
+  old$sample <- as.character(0:23)
+  attr(old, "omicsub")$tables$embedding$sample <- 0:23
+  expect_equal(subtype_markers(old, unname(planted())), subtype_markers(found, unname(planted())))
+})
+
 test_that("a fit holds plain data alone", {
   pointers <- 0
   serialize(fit, NULL, refhook = function(reference) {

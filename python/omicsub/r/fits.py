@@ -44,7 +44,7 @@ def fit_from_r(
         numbers = pd.Index(as_list(positions))
         for name, table in tables.items():
             if "sample" in table:
-                tables[name] = table.assign(sample=numbers.get_indexer(table["sample"]))
+                tables[name] = table.assign(sample=numbers.get_indexer(table["sample"].astype(str)))
     batch, adjust = (tables.pop(name).set_index("sample") if name in tables else None for name in ("batch", "adjust"))
     fields = None if record is None else FitRecord.from_dict(json.loads(record))
     return Fit(as_assignments(assignments), fields, tables, None if batch is None else batch["batch"], adjust, call)

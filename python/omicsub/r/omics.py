@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from omicsub.cohort.containers import NOTES, Table, as_table
+from omicsub.errors import InputError
+from omicsub.io.reshaping import reshaped
 from omicsub.r.columns import TAG, features_from_r, frame_from_r, id_text, integer64_values, names_from_r
 from omicsub.spelling import plain_name
 
@@ -27,14 +29,19 @@ def matrix_from_r(omic: dict[str, Any]) -> Table:
 
 
 def table_from_r(omic: dict[str, Any]) -> Table:
-    frame = frame_from_r(omic)
+    frame, name = frame_from_r(omic), omic["name"]
+    try:
+        if table := reshaped(frame):  # such as a MAF
+            return _through_sample_map(table, omic)
+    except InputError as error:
+        raise InputError(f"Can't read omic {name!r}: {error}") from None
+    for column, kind in (omic["not_measurements"] or {}).items():
+        raise InputError(f"Column {column!r} of omic {name!r} is a {kind}, not a sample's measurements: leave it out.")
     if omic["row_names"] != "text" and _starts_with_ids(frame, omic["row_names"] == "automatic"):
         frame = frame.iloc[:, 1:].set_axis(id_text(frame.iloc[:, 0]))
     elif omic["row_names"] != "automatic":
         frame = frame.set_axis(features_from_r(omic["index"]))
-    upright = as_table(omic["name"], frame)
-    table = replace(upright, values=upright.values.T, samples=upright.features, features=upright.samples)
-    return _through_sample_map(table, omic)
+    return _through_sample_map(as_table(name, frame).transposed(), omic)
 
 
 def _starts_with_ids(frame: pd.DataFrame, automatic_row_names: bool) -> bool:
