@@ -31,5 +31,6 @@ like_subtypes <- function(result, subtypes) {
 
 on_survival <- function(.name, subtypes, clinical, endpoint, time, event, ...) {
   if (is.null(clinical)) abort("clinical is NULL: give a table with each patient's survival.")
-  evidence(.name, subtypes, clinical = clinical_to_python(clinical), endpoint = endpoint, time = time, event = event, ...)
+  clinical <- clinical_to_python(clinical)
+  evidence(.name, subtypes, clinical = clinical, endpoint = endpoint, time = time, event = event, ...)
 }

@@ -52,7 +52,7 @@ fit_to_python <- function(x, tables = character()) {
     return(labels)
   }
   details <- fit_details(x)
-  tables <- c(details$tables[intersect(tables, names(details$tables))], details[intersect(c("batch", "adjust"), names(details))])
+  tables <- c(details$tables[intersect(tables, names(details$tables))], details[c("batch", "adjust")])
   tables <- lapply(Filter(Negate(is.null), tables), frame_to_python)
   c(labels, list(record = details$record, tables = tables, positions = sample_positions(x), call = details[["call"]]))
 }

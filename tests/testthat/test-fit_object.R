@@ -25,7 +25,7 @@ as_version_1 <- function(fit) {
 
 test_that("a version 1 fit finds its batches by their column, or asks for them", {
   samples <- data.frame(run = rep(1:2, each = 12), row.names = colnames(planted()))
-  omic <- structure(list(E = planted() + outer(1:60, samples$run), targets = samples), class = "EList")
+  omic <- structure(list(E = planted() + outer(rep(c(5, -5), 30), samples$run), targets = samples), class = "EList")
   found <- subtype_nemo(omic, 2, batch = "run")
   expect_equal(subtype_markers(as_version_1(found), omic), subtype_markers(found, omic))
   expect_error(subtype_markers(as_version_1(found), omic$E), "give `batch`")

@@ -37,14 +37,14 @@ def table_from_r(omic: dict[str, Any]) -> Table:
         raise InputError(f"Can't read omic {name!r}: {error}") from None
     for column, kind in (omic["not_measurements"] or {}).items():
         raise InputError(f"Column {column!r} of omic {name!r} is a {kind}, not a sample's measurements: leave it out.")
-    if omic["row_names"] != "text" and _starts_with_ids(frame, omic["row_names"] == "automatic"):
+    if omic["row_names"] != "text" and _starts_with_ids(frame):
         frame = frame.iloc[:, 1:].set_axis(id_text(frame.iloc[:, 0]))
     elif omic["row_names"] != "automatic":
         frame = frame.set_axis(features_from_r(omic["index"]))
     return _through_sample_map(as_table(name, frame).transposed(), omic)
 
 
-def _starts_with_ids(frame: pd.DataFrame, automatic_row_names: bool) -> bool:
+def _starts_with_ids(frame: pd.DataFrame) -> bool:
     """Whether the first column names the features, as in a tibble or a table read without `row.names`."""
     if frame.shape[1] < 2:
         return False
@@ -57,7 +57,7 @@ def _starts_with_ids(frame: pd.DataFrame, automatic_row_names: bool) -> bool:
         return True
     # Distinct whole numbers beside fractions are no sample's measurements.
     others = frame.iloc[:, 1:20].select_dtypes("number")
-    return automatic_row_names and first.is_unique and bool((others % 1 > 0).any().all())
+    return bool(first.is_unique and others.size and (others % 1 > 0).any().all())
 
 
 def _through_sample_map(table: Table, omic: dict[str, Any]) -> Table:
