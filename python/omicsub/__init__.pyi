@@ -26,6 +26,7 @@ from .models.baselines.nemo import NEMO as NEMO
 from .models.baselines.snf import SNF as SNF
 from .models.fused_graph import FusedGraph as FusedGraph
 from .models.naming import name_subtypes as name_subtypes
+from .models.panel import SubtypePanel as SubtypePanel
 from .models.registry import load as load
 from .models.smmsn.estimator import SMMSN as SMMSN
 from .models.wgme.estimator import SubtypeWGME as SubtypeWGME
@@ -39,5 +40,6 @@ from .sweeps.benchmark import benchmark_methods as benchmark_methods
 from .sweeps.sweep import sweep as sweep
 from .validation.audit import audit_subtypes as audit_subtypes
 from .validation.consensus import consensus_subtypes as consensus_subtypes
+from .validation.panel import subtype_panel as subtype_panel
 
 __version__: str

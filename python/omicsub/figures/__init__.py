@@ -6,6 +6,7 @@ Every function returns its matplotlib figure; those with a single panel draw int
 
 from omicsub.figures.bars import plot_agreement, plot_importance, plot_k_evidence, plot_losses, plot_pathways
 from omicsub.figures.features import plot_markers, plot_omics, plot_oncoprint
+from omicsub.figures.panel import plot_panel
 from omicsub.figures.patients import plot_consensus, plot_embedding, plot_latent, plot_silhouette
 from omicsub.figures.survival import plot_biomarkers, plot_hazards, plot_survival
 
@@ -22,6 +23,7 @@ __all__ = [
     "plot_markers",
     "plot_omics",
     "plot_oncoprint",
+    "plot_panel",
     "plot_pathways",
     "plot_silhouette",
     "plot_survival",

@@ -11,6 +11,7 @@ from omicsub.files import PathLike
 
 if TYPE_CHECKING:
     from omicsub.models.base import SubtypeEstimator
+    from omicsub.models.panel import SubtypePanel
 
 METHODS = {
     "smmsn": ("smmsn.estimator", "SMMSN"),
@@ -38,7 +39,7 @@ def build(method: str, **params: Any) -> SubtypeEstimator:
     return model
 
 
-def load(path: PathLike) -> SubtypeEstimator:
+def load(path: PathLike) -> SubtypeEstimator | SubtypePanel:
     """Open a model that `save` wrote, in this release or an earlier one. No code in the file is run.
 
     Parameters
@@ -48,7 +49,7 @@ def load(path: PathLike) -> SubtypeEstimator:
 
     Returns
     -------
-    estimator
+    estimator or SubtypePanel
         Ready to `assign` new patients. The file holds no sample names, so it has no `assignments_`.
 
     Examples
@@ -64,14 +65,15 @@ def load(path: PathLike) -> SubtypeEstimator:
     return from_bytes(file.read_bytes(), repr(str(path)))
 
 
-def from_bytes(content: bytes, name: str = "The fit's model") -> SubtypeEstimator:
+def from_bytes(content: bytes, name: str = "The fit's model") -> SubtypeEstimator | SubtypePanel:
     from safetensors import SafetensorError
 
-    from omicsub.models import storage
+    from omicsub.models import panel, storage
 
     try:
         state = storage.unpack(content, name)
-        return estimator_class(state["record"]["method"]).from_state(state)
+        method = state["record"]["method"]
+        return (panel.SubtypePanel if method == panel.METHOD else estimator_class(method)).from_state(state)
     except InputError:
         raise
     except (SafetensorError, LookupError, ValueError, TypeError, AttributeError, RuntimeError) as error:

@@ -28,7 +28,7 @@ def methods_text(model: FittedModel) -> str:
 
     Parameters
     ----------
-    model : estimator
+    model : estimator or SubtypePanel
         Fitted, or from `load`.
 
     Returns
@@ -46,6 +46,10 @@ def methods_text(model: FittedModel) -> str:
     record = model.record if isinstance(model, Fit) else getattr(model, "record_", None)
     if not isinstance(record, FitRecord):
         raise InputError("methods_text() needs one of omicsub's fitted models: labels alone hold no record of a fit.")
+    if record.method == "panel":
+        return " ".join(
+            [*(step.text for step in record.steps), *(_naming(record) if _groups(record) == "clusters" else [])]
+        )
     sentences = [_opening(record), *map(_omic, record.omics), _filters(record.omics[0])]
     if record.adjusted_for:
         sentences.append(
