@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -14,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 
 CELLS_PER_BLOCK = 2**20
 MOST_THREADS = 8  # by then memory, and not the cores, sets the pace
-OMP_PAUSE_HARD = 2
+SPARE_LOCKS = 256
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 _threads_owner = os.getpid()
@@ -30,9 +31,10 @@ def limit_threads_if_forked() -> None:
         _threads_owner = os.getpid()
         libraries = ThreadpoolController()
         for llvm in libraries.select(prefix="libomp").lib_controllers:
-            # LLVM's runtime also keeps the parent's freed locks, and k-means crashes on them. This clears them.
-            if pause := getattr(llvm.dynlib, "omp_pause_resource_all", None):
-                pause(OMP_PAUSE_HARD)
+            # LLVM's runtime empties its table of locks in the child, yet hands out the parent's places in it, on which
+            # k-means crashes. Filling the table again makes those places valid.
+            for _ in range(SPARE_LOCKS):
+                llvm.dynlib.omp_init_nest_lock(ctypes.byref(ctypes.c_void_p()))
         libraries.select(internal_api=["openmp", "mkl"]).limit(limits=1)
         if torch := sys.modules.get("torch"):
             torch.set_num_threads(1)

@@ -92,7 +92,12 @@ def test_nohup_still_holds_and_the_handlers_are_put_back():
     assert (signal.signal(signal.SIGHUP, before[0]), signal.getsignal(signal.SIGTERM)) == (signal.SIG_IGN, before[1])
 
 
-@pytest.mark.parametrize("script", [FORK_AFTER_FITTING, ONE_CPU], ids=["after a fork", "on one CPU"])
+@pytest.mark.parametrize(
+    "script",
+    [FORK_AFTER_FITTING, f"import torch{FORK_AFTER_FITTING}", ONE_CPU],
+    # scikit-learn changes what LLVM's OpenMP does at a fork, unless torch has started it before.
+    ids=["after a fork", "after a fork, with torch first", "on one CPU"],
+)
 def test_fits_finish(script):
     threads = {"OMP_NUM_THREADS": "2", "OMP_WAIT_POLICY": "passive"}
     assert subprocess.run([sys.executable, "-c", script], env=os.environ | threads).returncode == 0
