@@ -5,6 +5,7 @@ from .errors import InputError as InputError
 from .errors import NoStructureWarning as NoStructureWarning
 from .errors import OmicsubWarning as OmicsubWarning
 from .evidence.association import clinical_association as clinical_association
+from .evidence.characteristics import clinical_table as clinical_table
 from .evidence.combination import combine_subtypes as combine_subtypes
 from .evidence.comparison import compare_subtypes as compare_subtypes
 from .evidence.features.biomarkers import find_biomarkers as find_biomarkers
@@ -12,11 +13,16 @@ from .evidence.features.importance import omics_importance as omics_importance
 from .evidence.features.markers import subtype_markers as subtype_markers
 from .evidence.features.pathways import pathway_enrichment as pathway_enrichment
 from .evidence.survival.hazards import hazard_ratios as hazard_ratios
+from .evidence.survival.hazards import proportional_hazards as proportional_hazards
 from .evidence.survival.kaplan_meier import survival_curves as survival_curves
 from .evidence.survival.kaplan_meier import survival_summary as survival_summary
 from .evidence.survival.logrank import pairwise_survival as pairwise_survival
 from .evidence.survival.logrank import survival_test as survival_test
+from .evidence.survival.restricted_mean import restricted_mean_survival as restricted_mean_survival
 from .evidence.survival.treatment import treatment_response as treatment_response
+from .figures.survival_tables import forest_table as forest_table
+from .figures.survival_tables import numbers_at_risk as numbers_at_risk
+from .figures.survival_tables import survival_steps as survival_steps
 from .integration.select_k import select_k as select_k
 from .io.add_subtypes import add_subtypes as add_subtypes
 from .io.clinical import read_clinical as read_clinical

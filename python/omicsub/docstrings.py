@@ -9,6 +9,10 @@ from typing import TypeVar
 
 Documented = TypeVar("Documented")
 
+_TIME_AND_EVENT = """
+        time, event : str, optional
+            The columns of time and status, if they are not named as cBioPortal, Xena or the GDC name them. The status
+            may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED."""
 SHARED = {
     "omics": """
         omics : dict of DataFrame, MuData or path
@@ -21,13 +25,19 @@ SHARED = {
             A table with one row per patient.""",
     "survival_columns": """
         endpoint : {"OS", "PFS", "DFS", "DSS", "PFI", "DFI", "RFS", "EFS"}, optional
-            By default overall survival, the columns `time` and `event`, or the table's only endpoint.
-        time, event : str, optional
-            The columns of time and status, if they are not named as cBioPortal, Xena or the GDC name them. The status
-            may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED.""",
+            By default overall survival, the columns `time` and `event`, or the table's only endpoint."""
+    + _TIME_AND_EVENT,
+    "time_and_event": _TIME_AND_EVENT,
     "time_unit": """
         time_unit : {"days", "weeks", "months", "years"}, optional
             The unit of the time column. By default the one in its name; or days, if any time is above 365.""",
+    "horizon": """
+        horizon : float, optional
+            In years. Patients who were followed for longer are censored there, and the result has a `horizon`.""",
+    "strata": """
+        strata : str or sequence of str, optional
+            Columns of `clinical`, such as the centre. Patients are compared only within their stratum, and those who
+            have none are left out.""",
     "kinds": """
         kinds : dict or str, optional
             Overrides the kind of some or all omics: "counts", "continuous", "beta", "mutation", "gistic", or "as_is"

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 
 import numpy as np
 import pandas as pd
 
-from omicsub.clinical.columns import across_modalities, require_columns, without_modality
-from omicsub.clinical.decoding import decode_statuses, decode_times, tie_near_equal
+from omicsub.clinical.columns import across_modalities, column_names, require_columns, without_modality
+from omicsub.clinical.decoding import TIE_TOLERANCE, decode_statuses, decode_times, tie_near_equal
 from omicsub.clinical.endpoints import (
     ENDPOINTS,
     UNSPECIFIED,
@@ -19,19 +21,24 @@ from omicsub.clinical.endpoints import (
     unit_in_name,
     usual_pair,
 )
+from omicsub.clinical.variables import tidy_column
 from omicsub.errors import InputError, listing, require_choice
 
 DAYS = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
 PLAIN = Columns(UNSPECIFIED, "event", "time")
+MOST_STRATA = 100
+LONGEST_HORIZON = 50  # years: a larger number was meant as months or days
 
 
 @dataclass(frozen=True)
 class Survival:
     """One endpoint. A patient has as many rows as in the clinical table, until `Subjects.follow` picks one."""
 
-    table: pd.DataFrame  # `time`, a 0/1 `event`, and the `problem` for which a time was discarded
+    table: pd.DataFrame  # `time`, a 0/1 `event`, the `problem` for which a time was discarded, and any `strata`
     unit: str | None  # None where nothing tells it
     columns: Columns
+    horizon: float | None = None  # in years; `Subjects.follow` censors there
+    stratified_by: tuple[str, ...] = ()
 
     @property
     def time(self) -> np.ndarray:
@@ -40,6 +47,15 @@ class Survival:
     @property
     def event(self) -> np.ndarray:
         return np.asarray(self.table["event"] == 1)
+
+    @property
+    def strata(self) -> np.ndarray:
+        return np.asarray(self.table["strata"] if self.stratified_by else np.zeros(len(self.table)), np.intp)
+
+    @property
+    def year(self) -> float:
+        """In the unit of the times."""
+        return DAYS["years"] / DAYS[self.unit] if self.unit else np.nan
 
     @property
     def patients(self) -> pd.Index:
@@ -52,13 +68,29 @@ class Survival:
     @property
     def name(self) -> str:
         """For a sentence, as in "progression-free survival"."""
-        return ENDPOINTS.get(self.endpoint, UNSPECIFIED)
+        return survival_name(self.endpoint, self.horizon)
 
     @property
-    def source(self) -> dict[str, str]:
+    def source(self) -> dict[str, str | float]:
         """The columns by which every result says what it was computed from."""
         times = ", ".join(map(str, self.columns.times))
-        return {"endpoint": self.endpoint, "time_column": times, "event_column": str(self.columns.event)}
+        columns = {"endpoint": self.endpoint, "time_column": times, "event_column": str(self.columns.event)}
+        chosen = {"horizon": self.horizon, "strata": ", ".join(map(str, self.stratified_by))}
+        return {**columns, **{name: value for name, value in chosen.items() if value}}
+
+    def censored_at_horizon(self) -> Survival:
+        """An event at the horizon itself still counts."""
+        if self.horizon is None:
+            return self
+        end = self.horizon * self.year
+        later = self.time > end * (1 + TIE_TOLERANCE)
+        time = np.where(self.time >= end * (1 - TIE_TOLERANCE), end, self.time)
+        return replace(self, table=self.table.assign(time=time, event=self.table["event"].mask(later, 0)))
+
+    def compares(self, groups: np.ndarray) -> bool:
+        """Whether any stratum has two of the groups, and an event."""
+        strata = self.strata
+        return any(len(set(groups[strata == stratum])) > 1 for stratum in set(strata[self.event]))
 
     def rows(self, patients: pd.Index | np.ndarray) -> Survival:
         """By name, or by a mask."""
@@ -71,14 +103,55 @@ class Survival:
         return replace(self, table=self.table.assign(time=self.time * DAYS[self.unit] / DAYS[unit]), unit=unit)
 
 
+def survival_name(endpoint: str, horizon: float | None) -> str:
+    """As in "overall survival up to 5 years"."""
+    name = ENDPOINTS.get(endpoint, UNSPECIFIED)
+    return f"{name} up to {horizon:g} year{'s' * (horizon != 1)}" if horizon else name
+
+
 def find_survival(
     clinical: pd.DataFrame,
     endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
     time_unit: str | None = None,
+    horizon: float | None = None,
+    strata: Sequence[str] | str | None = None,
 ) -> Survival:
     """Give it the whole table: what a status of 1 or a time of 100 means may show only in other patients."""
+    survival = _choose(clinical, endpoint, time, event, time_unit)
+    if horizon is not None:
+        if isinstance(horizon, bool) or not isinstance(horizon, Real) or not 0 < horizon <= LONGEST_HORIZON:
+            raise InputError(f"`horizon` is in years, above 0 and at most {LONGEST_HORIZON}, but is {horizon!r}.")
+        if survival.unit is None:
+            raise InputError("`horizon` is in years, but the times could be days, months or years: set `time_unit`.")
+        survival = replace(survival, horizon=float(horizon))
+    return (
+        _stratified(survival, clinical, names)
+        if (names := column_names(() if strata is None else strata))
+        else survival
+    )
+
+
+def refuse_outcomes(survival: Survival, names: list[str], role: str) -> None:
+    if own := [name for name in names if name in (survival.columns.event, *survival.columns.times)]:
+        raise InputError(f"{listing(own)} is the outcome itself, and can't be one of the {role}.")
+
+
+def _stratified(survival: Survival, clinical: pd.DataFrame, names: list[str]) -> Survival:
+    """Each combination of the columns' values is a stratum."""
+    require_columns(clinical, names)
+    refuse_outcomes(survival, names, "`strata`")
+    values = pd.DataFrame({name: tidy_column(clinical[name]).array for name in names})
+    codes = values.groupby(names, observed=True).ngroup()
+    if codes.nunique() > MOST_STRATA:
+        raise InputError(f"{listing(names)} would make {codes.nunique()} `strata`: the limit is {MOST_STRATA}.")
+    return replace(survival, table=survival.table.assign(strata=codes.to_numpy()), stratified_by=tuple(names))
+
+
+def _choose(
+    clinical: pd.DataFrame, endpoint: str | None, time: str | None, event: str | None, time_unit: str | None
+) -> Survival:
     time, event = (name and without_modality(clinical, name) for name in (time, event))
     require_columns(clinical, [time, event])
     if time_unit is not None:

@@ -47,8 +47,13 @@ def _counts(values: pd.Series, groups: np.ndarray, seed: int) -> dict[str, Any]:
     return {"test": name, "statistic": test.statistic, "effect_size": effect, "p_value": p_value}
 
 
+def values_of(column: pd.Series, subjects: Subjects) -> pd.Series:
+    """A column of `subjects.rows`, tidied, with one value for each subject."""
+    return one_row_each(tidy_column(column).to_frame()).iloc[:, 0].reindex(subjects.labels.index)
+
+
 def _test(column: pd.Series, subjects: Subjects, seed: int) -> dict[str, Any]:
-    values = one_row_each(tidy_column(column).to_frame()).iloc[:, 0].reindex(subjects.labels.index)
+    values = values_of(column, subjects)
     groups, values = subjects.codes[values.notna()], values.dropna()
     distinct = values.nunique()
     if distinct < 2 or len(set(groups)) < 2:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -66,14 +66,18 @@ class Criteria:
         endpoint: str | None,
         time: str | None,
         event: str | None,
+        time_unit: str | None,
+        horizon: float | None,
+        strata: Sequence[str] | str | None,
     ) -> Criteria:
-        named = endpoint or time or event
+        options = (endpoint, time, event, time_unit, horizon, strata)
+        named = [option for option in options if option is not None]
         if clinical is None:
             if named:
-                raise InputError(f"{named!r} was named for survival, but no `clinical` table was given.")
+                raise InputError(f"{named[0]!r} was given for survival, but no `clinical` table.")
             return cls.of(None, None, known)
         table = as_clinical(clinical)
-        survival = find_survival(table, endpoint, time, event) if named or has_survival(table.columns) else None
+        survival = find_survival(table, *options) if named or has_survival(table.columns) else None
         return cls.of(table, survival, known)
 
 
@@ -120,6 +124,9 @@ def compare_subtypes(
     endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
+    time_unit: str | None = None,
+    horizon: float | None = None,
+    strata: Sequence[str] | str | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
     """Put any number of labelings side by side.
@@ -132,6 +139,9 @@ def compare_subtypes(
         A table with one row per patient. Without it, only sizes and agreement are given.
     {known}
     {survival_columns}
+    {time_unit}
+    {horizon}
+    {strata}
     {seed}
 
     Returns
@@ -152,5 +162,5 @@ def compare_subtypes(
     """
     if not isinstance(labelings, Mapping) or not labelings:
         raise InputError("labelings must be one or more fits or sets of labels, each with a name.")
-    against = Criteria.find(clinical, known, endpoint, time, event)
+    against = Criteria.find(clinical, known, endpoint, time, event, time_unit, horizon, strata)
     return comparison_table(labelings, against, require_whole("The seed", seed, 0))

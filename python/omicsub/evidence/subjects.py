@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -85,9 +86,9 @@ class Subjects:
         return table[table.index.isin(self.labels.index)]
 
     def follow(self, survival: Survival) -> Survival:
-        """Keep those who have a time and a status, and return these in the order of `labels`."""
+        """Keep those who have a time, a status and any stratum, and return these in the order of `labels`."""
         rows = self.rows(survival.table)
-        merged = one_row_each(rows[["time", "event"]])
+        merged = one_row_each(rows.drop(columns="problem"))
         for status, who in enumerate(["without an event (the living)", "with an event (the dead)"]):
             lacking = merged["time"][merged["event"] == status].isna()
             if lacking.sum() > max(len(lacking) / 2, 1):
@@ -104,10 +105,16 @@ class Subjects:
             )
         for problem, affected in rows.groupby("problem"):
             self.keep(self.labels.index.difference(affected.index), str(problem))
-        self.keep(merged.dropna().index, "no survival time or status")
-        followed = replace(survival, table=merged.loc[self.labels.index].assign(problem=None))
+        self.keep(merged[["time", "event"]].dropna().index, "no survival time or status")
+        self.keep(merged.dropna().index, f"no value for {listing(survival.stratified_by)}")
+        followed = replace(survival, table=merged.loc[self.labels.index].assign(problem=None)).censored_at_horizon()
         if not followed.event.any():
-            raise InputError(f"None of the {len(self.labels)} patients ({listing(followed.patients, 3)}) had an event.")
+            when = " within the `horizon`" if survival.horizon else ""
+            raise InputError(
+                f"None of the {len(self.labels)} patients ({listing(followed.patients, 3)}) had an event{when}."
+            )
+        if survival.stratified_by and not followed.compares(self.codes):
+            raise InputError(f"None of the `strata` ({listing(survival.stratified_by)}) has two subtypes and an event.")
         return followed
 
     def report(self, result: pd.DataFrame) -> pd.DataFrame:
@@ -129,8 +136,11 @@ def with_survival(
     endpoint: str | None,
     time: str | None,
     event: str | None,
-    time_unit: str | None = None,
+    time_unit: str | None,
+    horizon: float | None,
+    strata: Sequence[str] | str | None = None,
 ) -> tuple[Subjects, Survival]:
     """The patients who have both a subtype and survival."""
     subjects = Subjects.of(subtypes)
-    return subjects, subjects.follow(find_survival(as_clinical(clinical), endpoint, time, event, time_unit))
+    survival = find_survival(as_clinical(clinical), endpoint, time, event, time_unit, horizon, strata)
+    return subjects, subjects.follow(survival)

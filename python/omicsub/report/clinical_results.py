@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pandas as pd
 
 from omicsub.aliases import Clinical
 from omicsub.clinical.columns import bare_name, column_names, require_columns
+from omicsub.clinical.endpoints import endpoint_code
+from omicsub.clinical.levels import in_level_order
 from omicsub.clinical.survival import Survival, find_survival
 from omicsub.clinical.variables import tidy_column
-from omicsub.errors import InputError, listing
+from omicsub.errors import InputError, listing, warn
 from omicsub.evidence.adjustment import significant
-from omicsub.evidence.association import association_table, variables_of
+from omicsub.evidence.association import association_table, values_of, variables_of
+from omicsub.evidence.characteristics import characteristics
 from omicsub.evidence.subjects import Subjects
-from omicsub.evidence.survival.hazards import cox_table
+from omicsub.evidence.survival.hazards import SubtypeCox
 from omicsub.evidence.survival.kaplan_meier import YEARS, curves, summarise
 from omicsub.evidence.survival.logrank import MOST_FOR_A_PAIR, overall_test, pairwise_tests
+from omicsub.evidence.survival.restricted_mean import restricted_means
 from omicsub.evidence.survival.treatment import treated_value, treatment_table
 from omicsub.figures.style import p_text
 from omicsub.io.inputs import as_clinical
+from omicsub.record.methods_text import in_words
 from omicsub.report.skipping import SectionSkipped, skipping
 
 NO_TABLE = "No clinical table was given."
@@ -44,16 +49,19 @@ class ClinicalInputs:
     covariates: list[str] | None
     treatment: str | None
     treated: Hashable
+    further_endpoints: tuple[Survival, ...] = ()
 
     @classmethod
     def of(
         cls,
         clinical: Clinical | None,
         *,
-        endpoint: str | None = None,
+        endpoint: Sequence[str] | str | None = None,
         time: str | None = None,
         event: str | None = None,
         time_unit: str | None = None,
+        horizon: float | None = None,
+        strata: Sequence[str] | str | None = None,
         covariates: Sequence[str] | str | None = None,
         treatment: str | None = None,
         treated: Hashable = None,
@@ -65,20 +73,22 @@ class ClinicalInputs:
             treated_value(table[treatment], treated)
         elif treated is not None:
             raise InputError(f"`treated` is {treated!r}, but no `treatment` column was named.")
-        asked_for = any([endpoint, time, event, time_unit, names, treatment])
+        endpoints = [] if endpoint is None else list(dict.fromkeys(map(endpoint_code, column_names(endpoint))))
+        if len(endpoints) > 1 and (time or event):
+            raise InputError("`time` and `event` name the columns of one `endpoint`, but several were given.")
+        options = (time, event, time_unit, horizon, strata)
+        given = [option for option in (*endpoints, *options, names or None, treatment) if option is not None]
         if table is None:
-            if asked_for:
-                raise InputError(
-                    f"{endpoint or time or event or time_unit!r} was given for survival, but no `clinical` table."
-                )
-            return cls(None, None, NO_TABLE, asked_for, names, treatment, treated)
+            if given:
+                raise InputError(f"{given[0]!r} was given for survival, but no `clinical` table.")
+            return cls(None, None, NO_TABLE, False, names, treatment, treated)
         try:
-            survival, why_not = find_survival(table, endpoint, time, event, time_unit), ""
+            first, *further = (find_survival(table, code, *options) for code in [*endpoints] or [None])
         except InputError as reason:
-            if asked_for:
+            if given:
                 raise
-            survival, why_not = None, str(reason)
-        return cls(table, survival, why_not, asked_for, names, treatment, treated)
+            return cls(table, None, str(reason), False, names, treatment, treated)
+        return cls(table, first, "", bool(given), names, treatment, treated, tuple(further))
 
 
 @dataclass
@@ -88,6 +98,15 @@ class ClinicalResults:
     inputs: ClinicalInputs
     subjects: Subjects
     seed: int
+    suffix: str = ""  # of the files of a further endpoint
+
+    @cached_property
+    def endpoints(self) -> list[ClinicalResults]:
+        """These results, and those of each further endpoint."""
+        return [self] + [
+            replace(self, inputs=replace(self.inputs, survival=survival), suffix=f"_{survival.endpoint.lower()}")
+            for survival in self.inputs.further_endpoints
+        ]
 
     @property
     def table(self) -> pd.DataFrame:
@@ -114,6 +133,18 @@ class ClinicalResults:
         return self.survival.unit is not None
 
     @property
+    def years(self) -> list[float]:
+        """At which survival is read off."""
+        horizon = self.survival.horizon
+        years = [*(year for year in YEARS if year < horizon), horizon] if horizon else list(YEARS)
+        return years if self.in_years else []
+
+    @property
+    def strata_text(self) -> str:
+        names = [str(name) for name in self.survival.stratified_by]
+        return f", stratified by {in_words(names)}" if names else ""
+
+    @property
     def source_text(self) -> str:
         """As in "overall survival (columns 'OS_MONTHS', 'OS_STATUS')"."""
         columns = self.survival.columns
@@ -126,7 +157,11 @@ class ClinicalResults:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        return summarise(self.curves, self.survival, YEARS if self.in_years else ())
+        return summarise(self.curves, self.survival, self.years)
+
+    @cached_property
+    def restricted_means(self) -> pd.DataFrame:
+        return restricted_means(self.curves, self.survival)
 
     @cached_property
     def log_rank(self) -> pd.DataFrame:
@@ -144,14 +179,32 @@ class ClinicalResults:
             return self.inputs.covariates
         own = {bare_name(column): column for column in reversed(self.table.columns)}
         found = (next((own[name] for name in names if name in own), None) for names in USUAL_COVARIATES)
-        patients = self.followed[1].patients
-        return [name for name in found if name and self.variable(name)[patients].notna().mean() >= LEAST_KNOWN]
+        return [name for name in found if name and name not in self.survival.stratified_by and self._is_usable(name)]
+
+    def _is_usable(self, name: str) -> bool:
+        """As a covariate that nobody asked for."""
+        subjects = self.followed[0].copy()
+        try:
+            return bool(values_of(subjects.rows(self.table[[name]])[name], subjects).notna().mean() >= LEAST_KNOWN)
+        except InputError as conflict:
+            warn(f"The hazard ratios are not adjusted for {name!r}. {conflict}")
+            return False
+
+    @cached_property
+    def _cox(self) -> tuple[Subjects, SubtypeCox]:
+        subjects = self.subjects.copy()
+        with skipping(unless=bool(self.inputs.covariates)):
+            return subjects, SubtypeCox.of(subjects, self.survival, self.table, self.covariates)
 
     @cached_property
     def hazards(self) -> pd.DataFrame:
-        subjects = self.subjects.copy()
+        subjects, model = self._cox
         with skipping(unless=bool(self.inputs.covariates)):
-            return subjects.report(cox_table(subjects, self.survival, self.table, self.covariates))
+            return subjects.report(model.ratios())
+
+    @cached_property
+    def proportionality(self) -> pd.DataFrame:
+        return self._cox[1].proportionality()
 
     @cached_property
     def treatment(self) -> pd.DataFrame:
@@ -166,17 +219,27 @@ class ClinicalResults:
         with skipping():
             return subjects.report(association_table(subjects, self.table, names, self.seed))
 
+    @cached_property
+    def characteristics(self) -> pd.DataFrame:
+        return characteristics(self.subjects.copy(), self.table, self.associations)
+
     def variable(self, name: str) -> pd.Series:
-        """A clinical column, with one value for each patient who has a subtype."""
+        """A clinical column, with one value for each patient who has a subtype, and its categories in order."""
         rows = self.subjects.copy().rows(tidy_column(self.table[name]).to_frame())
-        return rows[name].groupby(level=0).first().reindex(self.subjects.labels.index)
+        values = rows[name].groupby(level=0).first().reindex(self.subjects.labels.index)
+        return in_level_order(values) if values.dtype.kind == "O" else values
 
     def survival_sentence(self) -> str:
+        """One for each endpoint."""
+        return " ".join(results._survival_sentence() for results in self.endpoints)
+
+    def _survival_sentence(self) -> str:
         try:
             test, name = self.log_rank.iloc[0], self.survival.name
         except SectionSkipped as reason:
             return f"Survival was not compared. {reason}"
-        evidence = f"permutation p = {p_text(test['p_value'])}; {test['events']:.0f} events in {test['n']:.0f} patients"
+        counts = f"{test['events']:.0f} events in {test['n']:.0f} patients"
+        evidence = f"permutation p = {p_text(test['p_value'])}{self.strata_text}; {counts}"
         if test["p_value"] > 0.05:
             return f"There is no clear difference in {name} between the subtypes ({evidence})."
         sentence = f"{name.capitalize()} differs between the subtypes ({evidence})."

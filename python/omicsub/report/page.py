@@ -63,10 +63,12 @@ def subtype_report(
     regions: Regions | None = None,
     kinds: Kinds | None = None,
     batch: PerPatient | None = None,
-    endpoint: str | None = None,
+    endpoint: Sequence[str] | str | None = None,
     time: str | None = None,
     event: str | None = None,
     time_unit: str | None = None,
+    horizon: float | None = None,
+    strata: Sequence[str] | str | None = None,
     seed: int = 0,
     overwrite: bool = False,
 ) -> Path:
@@ -91,8 +93,13 @@ def subtype_report(
         Named lists of genes, or a GMT file, for the section on pathways.
     {regions}
     {kinds_and_batch_of_fit}
-    {survival_columns}
+    endpoint : str or sequence of str, optional
+        One or more of "OS", "PFS", "DFS", "DSS", "PFI", "DFI", "RFS" and "EFS"; by default overall survival. Each after
+        the first adds its curves, tests and Cox model, in files such as survival_curves_pfs.csv.
+    {time_and_event}
     {time_unit}
+    {horizon}
+    {strata}
     {seed}
     overwrite : bool
         Whether to replace the page, and the files that omicsub wrote for it.
@@ -117,6 +124,8 @@ def subtype_report(
         time=time,
         event=event,
         time_unit=time_unit,
+        horizon=horizon,
+        strata=strata,
         covariates=covariates,
         treatment=treatment,
         treated=treated,

@@ -33,6 +33,9 @@ def benchmark_methods(
     endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
+    time_unit: str | None = None,
+    horizon: float | None = None,
+    strata: Sequence[str] | str | None = None,
     seed: int = 0,
     device: str = "auto",
     n_jobs: int = 1,
@@ -56,6 +59,9 @@ def benchmark_methods(
     {batch}
     {known}
     {survival_columns}
+    {time_unit}
+    {horizon}
+    {strata}
     {seed}
     {running}
     {verbose}
@@ -76,7 +82,7 @@ def benchmark_methods(
     0  graph        1.0
     1   mcca        1.0
     """
-    criteria = Criteria.find(clinical, known, endpoint, time, event)
+    criteria = Criteria.find(clinical, known, endpoint, time, event, time_unit, horizon, strata)
     whole = Inputs.of(as_tables(omics), kinds, batch)
     alone = whole.tables if each_omic and len(whole.tables) > 1 else {}
     subsets = {ALL_OMICS: whole} | {name: whole.only(name) for name in alone}

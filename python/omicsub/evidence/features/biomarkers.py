@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -60,6 +62,9 @@ def find_biomarkers(
     endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
+    time_unit: str | None = None,
+    horizon: float | None = None,
+    strata: Sequence[str] | str | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
     """Find features that tell the subtypes apart and also predict survival in other patients.
@@ -81,6 +86,9 @@ def find_biomarkers(
     {classifier}
     {kinds_and_batch_of_fit}
     {survival_columns}
+    {time_unit}
+    {horizon}
+    {strata}
     {seed}
 
     Returns
@@ -102,7 +110,7 @@ def find_biomarkers(
     seed = require_whole("The seed", seed, 0)
     if not 0 < fdr < 1:
         raise InputError(f"fdr must lie between 0 and 1, not {fdr!r}.")
-    survival = find_survival(as_clinical(clinical), endpoint, time, event)
+    survival = find_survival(as_clinical(clinical), endpoint, time, event, time_unit, horizon, strata)
     with reporting():
         subjects, measured = measure_subtypes(subtypes, omics, kinds, batch)
         return biomarkers_among(measured, subjects, subjects.follow(survival), seed, top, repeats, fdr, classifier)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # With lifelines' own tolerances, a hazard ratio differs from coxph's in the fourth digit.
 CONVERGENCE = {"step_size": 1, "precision": 1e-12, "r_precision": 1e-14, "max_steps": 60}
 FAINTEST_RIDGE = 1e-9  # too small to show in an estimate, but it lets a fit end when a coefficient is infinite
+LARGEST_GAIN = 1e-6  # in log likelihood, that one more Newton step may promise at a maximum
 LARGEST_ERROR = 50  # per standard deviation of a term: beyond it, the likelihood is flat and the estimate infinite
 
 
@@ -30,6 +31,8 @@ class CoxFit:
     log_likelihood: float
     rank: int
     risk: np.ndarray
+    model: CoxPHFitter | None  # None where no term varies
+    table: pd.DataFrame  # what `model` was fitted to; each term is named by its position
 
     def p_against(self, simpler: CoxFit) -> float:
         """The likelihood-ratio test."""
@@ -37,9 +40,10 @@ class CoxFit:
         return float(stats.chi2.sf(2 * (self.log_likelihood - simpler.log_likelihood), df)) if df else np.nan
 
 
-def _independent(values: np.ndarray) -> np.ndarray:
-    """The columns that are not constant, nor a combination of earlier ones."""
-    scaled = (values - values.mean(axis=0)) / np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), np.inf)
+def _independent(values: np.ndarray, strata: np.ndarray) -> np.ndarray:
+    """The columns that are not constant within the strata, nor a combination of earlier ones."""
+    means = pd.DataFrame(values).groupby(strata).transform("mean").to_numpy()
+    scaled = (values - means) / np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), np.inf)
     free = np.zeros(values.shape[1], bool)
     for column in range(len(free)):
         free[column] = True
@@ -47,53 +51,80 @@ def _independent(values: np.ndarray) -> np.ndarray:
     return free
 
 
-def _fit_along(table: pd.DataFrame, ridges: Sequence[float]) -> CoxPHFitter | None:
-    """Each fit starts where the one before ended. None, if any of them fails to converge."""
+def _training_table(survival: Survival, terms: pd.DataFrame) -> pd.DataFrame:
+    """Patients with the same terms who are censored between the same two events share a row, to save time."""
+    event_times = np.unique(survival.time[survival.event])
+    table = terms.assign(
+        time=event_times[np.searchsorted(event_times, survival.time, side="right") - 1],
+        event=survival.event,
+        **({"strata": survival.strata} if survival.stratified_by else {}),
+    )
+    censored = table[~survival.event].value_counts(sort=False).reset_index(name="patients")
+    return pd.concat([table[survival.event].assign(patients=1), censored], ignore_index=True).astype(float)
+
+
+def _is_at_maximum(model: CoxPHFitter, table: pd.DataFrame) -> bool:
+    """The Schoenfeld residuals add up to the gradient of the log likelihood."""
+    gradient = model.compute_residuals(table, "schoenfeld").to_numpy().sum(axis=0)
+    return bool(abs(gradient @ model.variance_matrix_.to_numpy() @ gradient) / 2 < LARGEST_GAIN)
+
+
+def _fit_along(table: pd.DataFrame, terms: pd.Index, ridges: Sequence[float]) -> CoxPHFitter | None:
+    """Each fit starts where the one before ended. None, if the last does not end at the maximum."""
     from lifelines import CoxPHFitter  # slow to import
-    from lifelines.exceptions import ConvergenceError
+    from lifelines.exceptions import ConvergenceError, ConvergenceWarning
 
-    start, spread = None, table.drop(columns=["time", "event"]).std()
-    for ridge in ridges:
-        with collecting() as caught:  # lifelines also warns of terms without an estimate, which our callers name
-            warnings.simplefilter("always")
-            try:
+    start, spread = None, table[terms].std()
+    with collecting() as caught:
+        warnings.simplefilter("always")
+        try:
+            for ridge in ridges:
+                model = CoxPHFitter(penalizer=ridge / len(table), strata="strata" if "strata" in table else None)
                 # Its batch mode takes time in proportion to patients times distinct times.
-                model = CoxPHFitter(penalizer=ridge / len(table)).fit(
-                    table, "time", "event", initial_point=start, batch_mode=False, fit_options=CONVERGENCE
+                model.fit(
+                    table,
+                    "time",
+                    "event",
+                    weights_col="patients",
+                    initial_point=start,
+                    batch_mode=False,
+                    fit_options=CONVERGENCE,
                 )
-            except (ConvergenceError, np.linalg.LinAlgError):
-                return None
-        if any("failed to converge" in str(warning.message) for warning in caught):
+                start = np.array(model.params_ * spread)
+        except (ConvergenceError, np.linalg.LinAlgError):
             return None
-        start = np.array(model.params_ * spread)
-    return model
+        # lifelines also warns of a term with little variance or no finite estimate, so a warning only casts doubt.
+        in_doubt = any(issubclass(warning.category, ConvergenceWarning) for warning in caught)
+        return None if in_doubt and not _is_at_maximum(model, table) else model
 
 
-def _estimate(survival: Survival, terms: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, float]:
-    """The coefficients, their standard errors and the log partial likelihood."""
-    table = pd.DataFrame(terms.to_numpy(float)).add_prefix("x").assign(time=survival.time, event=survival.event)
-    # lifelines' Newton steps overshoot on a tiny group or a skewed covariate. A fading penalty keeps them short.
-    fading = np.geomspace(100 * len(table), 1e-2, 12)
-    model = _fit_along(table, [0]) or _fit_along(table, [*fading, FAINTEST_RIDGE])
-    if model is None:
-        raise InputError(
-            f"The Cox model of {listing(terms.columns, 10)} does not converge. With {survival.event.sum()} events, its "
-            "terms may predict their order perfectly, or a covariate has extreme values: use fewer, or logarithms."
-        )
-    return model.params_.to_numpy(), model.standard_errors_.to_numpy(), float(model.log_likelihood_)
+def _null_likelihood(survival: Survival) -> float:
+    """Without terms, each event had the same chance as anyone else still at risk in its stratum."""
+    order = np.lexsort((~survival.event, survival.time))
+    at_risk = pd.Series(order).groupby(survival.strata[order]).cumcount(ascending=False).to_numpy() + 1
+    return -float(np.log(at_risk[survival.event[order]]).sum())
 
 
 def fit_cox(survival: Survival, design: pd.DataFrame) -> CoxFit:
     """Efron's ties. A term that repeats others, or has no finite estimate (a group without events), is missing."""
     values = design.to_numpy(np.float64)
-    at_risk = survival.time >= survival.time[survival.event].min()  # the others are in no risk set
-    free = _independent(values[at_risk])
+    first_event = pd.Series(survival.time).where(survival.event).groupby(survival.strata).transform("min")
+    at_risk = survival.time >= first_event.to_numpy()  # the others are in no risk set
+    free = _independent(values[at_risk], survival.strata[at_risk])
     coefficient, error = np.full((2, len(free)), np.nan)
-    # Without terms, each event had the same chance as anyone else still at risk.
-    in_order = survival.event[np.lexsort((~survival.event, survival.time))]
-    likelihood = -float(np.log(np.arange(len(in_order), 0, -1)[in_order]).sum())
+    varying = pd.DataFrame(values[at_risk]).loc[:, free].rename(columns=str)
+    table, model, likelihood = _training_table(survival.rows(at_risk), varying), None, _null_likelihood(survival)
     if free.any():
-        coefficient[free], error[free], likelihood = _estimate(survival.rows(at_risk), design.loc[at_risk, free])
+        # lifelines' Newton steps overshoot on a tiny group or a skewed covariate. A fading penalty keeps them short.
+        fading = [*np.geomspace(100 * len(table), 1e-2, 12), FAINTEST_RIDGE]
+        model = _fit_along(table, varying.columns, [0]) or _fit_along(table, varying.columns, fading)
+        if model is None:
+            raise InputError(
+                f"The Cox model of {listing(design.columns[free], 10)} does not converge. With {survival.event.sum()} "
+                "events, its terms may predict their order perfectly, or a covariate has extreme values: use fewer, or "
+                "logarithms."
+            )
+        coefficient[free], error[free], likelihood = model.params_, model.standard_errors_, float(model.log_likelihood_)
     risk = values[:, free] @ coefficient[free]
     finite = error * values[at_risk].std(axis=0) < LARGEST_ERROR
     coefficient, error = np.where(finite, [coefficient, error], np.nan)
@@ -106,14 +137,30 @@ def fit_cox(survival: Survival, design: pd.DataFrame) -> CoxFit:
         "coefficient": coefficient,
         "standard_error": error,
     }
-    return CoxFit(pd.DataFrame(terms), likelihood, int(free.sum()), risk)
+    return CoxFit(pd.DataFrame(terms), likelihood, int(free.sum()), risk, model, table)
 
 
 def concordance(survival: Survival, risk: np.ndarray) -> float:
-    """Harrell's C: of the pairs whose order of events is known, the share in which the higher risk came first."""
+    """Harrell's C: of the pairs in a stratum whose order of events is known, the share with the higher risk first."""
     from lifelines.utils import concordance_index  # slow to import
 
-    try:
-        return float(concordance_index(survival.time, -risk.round(10), survival.event))
-    except ZeroDivisionError:  # no such pair
-        return np.nan
+    concordant = pairs = 0.0
+    for stratum in np.unique(survival.strata):
+        time, event, own = (values[survival.strata == stratum] for values in (survival.time, survival.event, risk))
+        later_events = event.sum() - np.searchsorted(np.sort(time[event]), time[event], side="right")
+        later_censored = (~event).sum() - np.searchsorted(np.sort(time[~event]), time[event])
+        if count := (later_events + later_censored).sum():
+            concordant, pairs = concordant + count * concordance_index(time, -own.round(10), event), pairs + count
+    return float(concordant / pairs) if pairs else np.nan
+
+
+def schoenfeld_tests(fit: CoxFit) -> pd.DataFrame:
+    """For each term with an estimate, whether its scaled Schoenfeld residuals drift with Kaplan-Meier time."""
+    from lifelines.statistics import proportional_hazard_test  # slow to import
+
+    tests = pd.DataFrame(np.nan, fit.terms.index, ["statistic", "p_value"])
+    if fit.model is not None:
+        with collecting():  # of terms without an estimate, which the caller names
+            test = proportional_hazard_test(fit.model, fit.table, time_transform="km")
+        tests.loc[list(map(int, test.name))] = np.column_stack([test.test_statistic, test.p_value])
+    return tests.where(fit.terms["coefficient"].notna() & np.isfinite(tests["statistic"]), axis=0)

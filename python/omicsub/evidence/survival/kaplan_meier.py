@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
 from omicsub.aliases import Clinical, Subtypes
-from omicsub.clinical.survival import DAYS, Survival
+from omicsub.clinical.survival import Survival
 from omicsub.docstrings import documented
 from omicsub.errors import warn
 from omicsub.evidence.subjects import with_survival
@@ -44,11 +45,12 @@ def curves(labels: pd.Series, survival: Survival) -> pd.DataFrame:
     own = [_curve(survival.rows(codes == code)) for code in range(len(subtypes))]
     table = pd.concat(own, ignore_index=True)
     table.insert(0, "subtype", pd.Index(list(subtypes)).repeat([len(curve) for curve in own]))
-    return table.assign(**_source(survival))
+    return table.assign(**curve_source(survival))
 
 
-def _source(survival: Survival) -> dict[str, str]:
-    return {"time_unit": survival.unit or "unknown", **survival.source}
+def curve_source(survival: Survival) -> dict[str, str | float]:
+    """A curve pools the strata."""
+    return {"time_unit": survival.unit or "unknown", **replace(survival, stratified_by=()).source}
 
 
 @documented()
@@ -60,6 +62,7 @@ def survival_curves(
     time: str | None = None,
     event: str | None = None,
     time_unit: str | None = None,
+    horizon: float | None = None,
 ) -> pd.DataFrame:
     """Each subtype's Kaplan-Meier table.
 
@@ -69,6 +72,7 @@ def survival_curves(
     {clinical}
     {survival_columns}
     {time_unit}
+    {horizon}
 
     Returns
     -------
@@ -84,7 +88,7 @@ def survival_curves(
     >>> int(curves.groupby("subtype")["n_risk"].first().sum())
     60
     """
-    subjects, survival = with_survival(subtypes, clinical, endpoint, time, event, time_unit)
+    subjects, survival = with_survival(subtypes, clinical, endpoint, time, event, time_unit, horizon)
     return subjects.report(curves(subjects.labels, survival))
 
 
@@ -100,7 +104,6 @@ def summarise(tables: pd.DataFrame, survival: Survival, years: Sequence[float] |
     """Medians and x-year survival, read off the result of `curves`."""
     if survival.unit is None:
         warn("The survival times could be days, months or years: set `time_unit` to get survival by years.")
-    year = DAYS["years"] / DAYS[survival.unit] if survival.unit else np.nan
     rows = []
     for subtype, table in tables.groupby("subtype", sort=False):
         times = table["time"].to_numpy()
@@ -111,13 +114,13 @@ def summarise(tables: pd.DataFrame, survival: Survival, years: Sequence[float] |
         }
         row = {"subtype": subtype, "n": table["n_risk"].iloc[0], "events": table["n_event"].sum()}
         row |= {f"median{suffix}": _median(times, level) for suffix, level in levels.items()}
-        for horizon in np.atleast_1d(years):
-            known = horizon * year <= times[-1] or (levels[""][-1] == 0 and not np.isnan(year))
-            step = np.searchsorted(times, horizon * year, side="right")
+        for count in np.atleast_1d(years):
+            known = count * survival.year <= times[-1] or (levels[""][-1] == 0 and survival.unit is not None)
+            step = np.searchsorted(times, count * survival.year, side="right")
             for suffix, level in levels.items():
-                row[f"survival_{horizon:g}y{suffix}"] = np.append(1, level)[step] if known else np.nan
+                row[f"survival_{count:g}y{suffix}"] = np.append(1, level)[step] if known else np.nan
         rows.append(row)
-    return pd.DataFrame(rows).assign(**_source(survival))
+    return pd.DataFrame(rows).assign(**curve_source(survival))
 
 
 @documented()
@@ -130,6 +133,7 @@ def survival_summary(
     endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
+    horizon: float | None = None,
 ) -> pd.DataFrame:
     """Each subtype's median and x-year survival.
 
@@ -141,6 +145,7 @@ def survival_summary(
         When to read off the survival.
     {time_unit}
     {survival_columns}
+    {horizon}
 
     Returns
     -------
@@ -157,5 +162,5 @@ def survival_summary(
     >>> summary.filter(like="survival").columns.tolist()
     ['survival_2y', 'survival_2y_lower', 'survival_2y_upper']
     """
-    subjects, survival = with_survival(subtypes, clinical, endpoint, time, event, time_unit)
+    subjects, survival = with_survival(subtypes, clinical, endpoint, time, event, time_unit, horizon)
     return subjects.report(summarise(curves(subjects.labels, survival), survival, years))

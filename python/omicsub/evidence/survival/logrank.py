@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -28,10 +29,11 @@ def compare_groups(survival: Survival, groups: np.ndarray, most: int | None, see
     """The log-rank test, or only the counts where there is nothing to compare."""
     if most is not None:
         most = require_whole("max_permutations", most, 1)
-    if not survival.event.any() or len(set(groups)) < 2:
+    if not survival.compares(groups):
         return {"n": len(groups), "events": int(survival.event.sum()), "p_value": np.nan}
     with reporting():
-        return log_rank(survival.time, survival.event, groups, most, require_whole("The seed", seed, 0))
+        seed = require_whole("The seed", seed, 0)
+        return log_rank(survival.time, survival.event, groups, most, seed, survival.strata)
 
 
 def overall_test(subjects: Subjects, survival: Survival, most: int | None, seed: int) -> pd.DataFrame:
@@ -56,6 +58,9 @@ def survival_test(
     endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
+    time_unit: str | None = None,
+    horizon: float | None = None,
+    strata: Sequence[str] | str | None = None,
     max_permutations: int | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
@@ -66,6 +71,9 @@ def survival_test(
     {subtypes}
     {clinical}
     {survival_columns}
+    {time_unit}
+    {horizon}
+    {strata}
     {max_permutations}
     {seed}
 
@@ -85,7 +93,7 @@ def survival_test(
         n  df time_column
     0  60   2        time
     """
-    subjects, survival = with_survival(subtypes, clinical, endpoint, time, event)
+    subjects, survival = with_survival(subtypes, clinical, endpoint, time, event, time_unit, horizon, strata)
     return subjects.report(overall_test(subjects, survival, max_permutations, seed))
 
 
@@ -97,6 +105,9 @@ def pairwise_survival(
     endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
+    time_unit: str | None = None,
+    horizon: float | None = None,
+    strata: Sequence[str] | str | None = None,
     max_permutations: int | None = MOST_FOR_A_PAIR,
     seed: int = 0,
 ) -> pd.DataFrame:
@@ -107,6 +118,9 @@ def pairwise_survival(
     {subtypes}
     {clinical}
     {survival_columns}
+    {time_unit}
+    {horizon}
+    {strata}
     {max_permutations}
     {seed}
 
@@ -123,5 +137,5 @@ def pairwise_survival(
     >>> pairs[["subtype", "other"]].to_numpy().tolist()
     [[1, 2], [1, 3], [2, 3]]
     """
-    subjects, survival = with_survival(subtypes, clinical, endpoint, time, event)
+    subjects, survival = with_survival(subtypes, clinical, endpoint, time, event, time_unit, horizon, strata)
     return subjects.report(pairwise_tests(subjects, survival, max_permutations, seed))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -86,6 +86,9 @@ def treatment_response(
     endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
+    time_unit: str | None = None,
+    horizon: float | None = None,
+    strata: Sequence[str] | str | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
     """Treated against untreated patients within each subtype.
@@ -98,6 +101,9 @@ def treatment_response(
         The column of `clinical` that tells who was treated.
     {treated}
     {survival_columns}
+    {time_unit}
+    {horizon}
+    {strata}
     {seed}
 
     Returns
@@ -117,5 +123,5 @@ def treatment_response(
     30
     """
     subjects, table = Subjects.of(subtypes), as_clinical(clinical)
-    survival = find_survival(table, endpoint, time, event)
+    survival = find_survival(table, endpoint, time, event, time_unit, horizon, strata)
     return subjects.report(treatment_table(subjects, survival, table, treatment, treated, seed))
