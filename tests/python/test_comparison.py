@@ -59,7 +59,7 @@ def test_labelings_side_by_side(reference):
 
 def test_every_method_is_benchmarked(cohort):
     table = omicsub.benchmark_methods(cohort[0], 3, cohort[1], known="subtype", each_omic=False).set_index("method")
-    assert list(table.index) == ["smmsn", "wgme", "snf", "nemo", "mcca", "subtype-gan"]
+    assert list(table.index) == ["smmsn", "wgme", "graph", "snf", "nemo", "mcca", "subtype-gan"]
     assert (table["ari_known"] > 0.9).all()
     assert (table["seconds"] > 0).all()
 

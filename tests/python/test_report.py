@@ -18,8 +18,7 @@ HOSTILE = "<script>alert(1)</script>$\\frac{$"
 DEMO_TABLES = (
     "audit biomarkers choice_of_k clinical_association clinical_table comparison consensus dropped embedding "
     "hazard_ratios losses markers omic_importance overlap pairwise_survival preprocessing proportional_hazards "
-    "restricted_mean_survival subtypes survival_curves "
-    "survival_summary survival_test"
+    "restricted_mean_survival subtypes survival_curves survival_summary survival_test"
 )
 DEMO_FIGURES = (
     "agreement biomarkers choice_of_k consensus embedding hazard_ratios latent losses markers omic_importance omics "

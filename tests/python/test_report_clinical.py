@@ -57,3 +57,23 @@ def test_survival_that_nobody_asked_for_is_skipped_with_the_reason(clinical):
 def test_the_axes_name_the_endpoint_and_the_unit(clinical):
     ax = omicsub.figures.plot_survival(omicsub.survival_curves(clinical["planted"], clinical, endpoint="PFS")).axes[0]
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("Months", "Progression-free survival")
+
+
+def test_several_endpoints_with_a_horizon_and_strata(clinical, tmp_path):
+    clinical = clinical.assign(DFS_MONTHS=clinical["PFS_MONTHS"][::-1].to_numpy(), DFS_STATUS=1)
+    options = {"endpoint": ["PFS", "dfs"], "horizon": 0.5, "strata": "arm"}
+    page = omicsub.subtype_report(clinical["planted"], None, clinical, tmp_path / "r.html", **options).read_text()
+    for name in ("progression-free", "disease-free"):
+        assert f"The log-rank test of {name} survival up to 0.5 years, stratified by arm." in page
+    for file, endpoint in (("hazard_ratios", "PFS"), ("hazard_ratios_dfs", "DFS")):
+        expected = omicsub.hazard_ratios(clinical["planted"], clinical, **options | {"endpoint": endpoint})
+        written = pd.read_csv(tmp_path / "r_files" / f"{file}.csv")
+        np.testing.assert_allclose(written["coefficient"], expected["coefficient"])
+
+
+def test_a_stage_on_which_a_patients_diagnoses_disagree_is_no_default_covariate(reference):
+    patients = reference["patients"].assign(ajcc_pathologic_stage=["Stage I", "Stage II"] * 30)
+    rows = pd.concat([patients, patients[:1].assign(ajcc_pathologic_stage="Stage IV")])
+    results = ClinicalResults(ClinicalInputs.of(rows), Subjects.of(patients["planted"]), 0)
+    with pytest.warns(omicsub.OmicsubWarning, match="not adjusted for 'ajcc_pathologic_stage'.*'p01'"):
+        assert results.hazards["variable"].tolist() == ["subtype", "subtype", "age"]

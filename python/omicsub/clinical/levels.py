@@ -13,7 +13,7 @@ Rank = tuple[float, str]
 
 _NUMERALS = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5}
 _PREFIX = r"(?:[a-z ]*(?:stage|grade|type|class|group)|[cpry]{0,2}[tnmg])? ?"
-_STAGE = re.compile(_PREFIX + r"(?:(iv|i{1,3}|v|\d)( ?[a-es]\d?|is|mi)?|(?<=t)(a|is))(?![a-z\d])(\D.*)?")
+_STAGE = re.compile(_PREFIX + r"(?:(?<=t)(a|is)|(iv|i{1,3}|v|\d)( ?[a-es]\d?|is|mi)?)(?![a-z\d])(\D.*)?")
 _RANGE = re.compile(r"(<|\u2264|under|below|>|\u2265|over|above)?=? ?(\d+(?:\.\d+)?)")
 # Each scale from its lowest level; a level's synonyms are alternatives.
 _WORD_SCALES = (
@@ -30,7 +30,7 @@ def _stage(text: str) -> Rank | None:
     """Stage IIB, pT1a, N2 or G3. The non-invasive Ta and Tis come before T1."""
     if not (found := _STAGE.fullmatch(text)):
         return None
-    return (0.5, found[3]) if found[3] else (_NUMERALS.get(found[1]) or int(found[1]), (found[2] or "").strip())
+    return (0.5, found[1]) if found[1] else (_NUMERALS.get(found[2]) or int(found[2]), (found[3] or "").strip())
 
 
 def _range(text: str) -> Rank | None:

@@ -12,6 +12,7 @@ from matplotlib.colors import ListedColormap, to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from omicsub.clinical.levels import in_level_order
 from omicsub.docstrings import documented
 from omicsub.figures import style
 from omicsub.palette import Colours, subtype_colours
@@ -23,7 +24,7 @@ TRACK_COLOURS = ("#332288", "#DDCC77", "#882255", "#44AA99", "#999933", "#AA4499
 
 def _track(ax: Axes, values: pd.Series) -> None:
     """A clinical variable, with its key beside it."""
-    levels = sorted(values.dropna().unique())
+    levels = list(in_level_order(values).cat.categories)
     if values.dtype.kind in "iuf" and len(levels) > 2:
         shades = colormaps["Purples"](0.1 + 0.9 * (np.array(levels, float) - levels[0]) / (levels[-1] - levels[0]))
         colours = dict(zip(levels, map(to_hex, shades), strict=True))
