@@ -53,6 +53,20 @@ def test_all_omics_have_the_same_sample_of_a_patient(write, tmp_path):
     assert ("sample", "r", "another sample of this patient was kept") in omics["protein"].attrs["left_out"]
 
 
+def test_the_clinical_table_has_the_columns_of_the_sample_that_was_kept(write, tmp_path):
+    rows = ["007\tm\tMetastasis\t0.9", "007\tp\tPrimary\t0.5", "8\tq\tPrimary\t0.6", "8\tr\tRecurrence\t0.7"]
+    rows += ["9\tt\tMetastasis\t0.1", "9\ts\tPrimary\t0.8"]
+    write("\n".join(["PATIENT_ID\tSAMPLE_ID\tSAMPLE_TYPE\tPURITY", *rows]), "data_clinical_sample.txt")
+    write(matrix(m=9, p=1, r=2), "data_mrna.txt")
+    assert read_study(tmp_path)[1]["PURITY"].to_dict() == {"007": 0.5, "8": 0.7, "9": 0.8}
+    write("PATIENT_ID\tAGE\n8\t50\n007\t60\n10\t70\n", "data_clinical_patient.txt")
+    clinical = read_study(tmp_path)[1]
+    assert (clinical.index.name, list(clinical)) == ("sample", ["AGE", "SAMPLE_TYPE", "PURITY"])
+    expected = [[60, 0.5], [50, 0.7], [np.nan, 0.8], [70, np.nan]]
+    np.testing.assert_array_equal(clinical.loc[["007", "8", "9", "10"], ["AGE", "PURITY"]], expected)
+    assert read_study(tmp_path, files={"clinical": None})[1] is None
+
+
 def test_genes_off_a_samples_panel_are_missing(write, tmp_path):
     hits = [("NF1", "a"), ("MYC", "c"), ("ATM", "d")]
     write(MAF + "".join(f"{gene}\t{sample}\tMissense_Mutation\n" for gene, sample in hits), "data_mutations.txt")

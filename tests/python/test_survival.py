@@ -203,6 +203,16 @@ def test_a_tiny_group_that_dies_early_converges_to_coxphs_answer():
     )
 
 
+def test_a_very_skewed_covariate_converges_to_coxphs_answer():
+    rng = np.random.default_rng(24)
+    marker, subtype = rng.lognormal(0, 3, 40), rng.integers(2, size=40)
+    death = rng.exponential(marker**0.5)
+    censoring = rng.exponential(3 * np.median(death), 40)
+    clinical = pd.DataFrame({"time": np.minimum(death, censoring), "event": death < censoring, "marker": marker})
+    ratios = omicsub.hazard_ratios(subtype, clinical, "marker")
+    np.testing.assert_allclose(ratios["coefficient"], [0.8219284, -0.5712442], rtol=1e-5)
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [

@@ -13,13 +13,14 @@ from omicsub.clinical.decoding import decode_times
 from omicsub.clinical.endpoints import follow_up_columns, has_survival, outcome_columns, usual_pair
 from omicsub.clinical.survival import find_survival
 from omicsub.clinical.variables import typed_column
-from omicsub.cohort.sample_ids import is_barcode
+from omicsub.cohort.sample_ids import is_barcode, patient_keys
 from omicsub.errors import InputError, listing
 from omicsub.files import PathLike
 from omicsub.io.formats.parquet import is_parquet, read_parquet
 from omicsub.io.text.decimal_mark import decimal_mark
 from omicsub.io.text.layout import find_layout, is_summary
 from omicsub.io.text.source import SHEET_SUFFIXES, existing_file, naming, open_lines
+from omicsub.io.tumour_samples import sample_key
 from omicsub.spelling import parse_number, unescape
 
 
@@ -66,6 +67,28 @@ def read_clinical(
                 raise InputError("it has a header but no rows.")
             clinical = _typed(_by_sample(cells, sample), separator, decimal, file.suffix.lower() in SHEET_SUFFIXES)
     return _with_plain_survival(_with_follow_up(clinical, file).rename_axis(index="sample"))
+
+
+def read_portal_clinical(patients: Path | None, samples: Path | None, kept: dict[str, str]) -> pd.DataFrame | None:
+    """A cBioPortal study's patients, with the columns of the sample that was `kept` for each, by `sample_key`."""
+    clinical = None if patients is None else read_clinical(patients)
+    if samples is None:
+        return clinical
+    own = read_clinical(samples)
+    own = own.set_axis(own.index.map(sample_key).map(kept)).loc[:, own.columns.map(bare_name) != "patientid"]
+    own = own[own.index.notna() & ~own.index.duplicated()]
+    if clinical is None:
+        return own
+    if has_survival(clinical.columns):  # a time from one file must not meet a status from the other
+        own = own.drop(columns=outcome_columns(own.columns))
+    keys, own_keys = patient_keys(clinical.index), patient_keys(own.index)
+    unlisted = ~own_keys.isin(keys)
+    if unlisted.any():
+        clinical = pd.concat([clinical, own.loc[unlisted, []]])
+    added = (
+        own.set_axis(own_keys).drop(columns=clinical.columns, errors="ignore").reindex(keys.append(own_keys[unlisted]))
+    )
+    return pd.concat([clinical, added.set_axis(clinical.index)], axis=1)
 
 
 def _in_folder(path: Path) -> Path | None:

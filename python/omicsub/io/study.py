@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,12 @@ from omicsub.cohort.orientation import shared_share
 from omicsub.cohort.screening import screened
 from omicsub.errors import InputError, listing
 from omicsub.files import PathLike
-from omicsub.io.clinical import read_clinical
+from omicsub.io.clinical import read_clinical, read_portal_clinical
 from omicsub.io.formats import cbioportal, gdc, hdf5
 from omicsub.io.omic import open_omic
 from omicsub.io.text.source import existing_file, naming
+
+ClinicalReader = Callable[[], pd.DataFrame | None]
 
 
 def read_files(
@@ -64,7 +66,7 @@ def read_study(
         From a folder, a DataFrame for each of mrna, mirna, cnv, methylation, protein and mutation that it has, with
         one sample a patient; ``attrs["source"]`` tells which file was chosen. From a .h5mu file, each AnnData.
     clinical : DataFrame or None
-        One row per patient.
+        One row per patient. From cBioPortal it has the columns of the patient's sample too, such as purity.
 
     Examples
     --------
@@ -75,15 +77,15 @@ def read_study(
     >>> omics["cnv"]["TP53"].to_dict()
     {'P1': -1.0, 'P2': 0.0}
     """
-    omics, clinical = open_study(path, files, layer)
+    omics, read_patients = open_study(path, files, layer)
     frames = {name: omic.noted_frame() if isinstance(omic, Table) else omic for name, omic in omics.items()}
-    return frames, read_clinical(clinical) if isinstance(clinical, Path) else clinical
+    return frames, read_patients()
 
 
 def open_study(
     path: PathLike, files: Mapping[str, PathLike | None] | None = None, layer: str | None = None
-) -> tuple[dict[str, Any], Path | pd.DataFrame | None]:
-    """The omics, and the clinical table or its file."""
+) -> tuple[dict[str, Any], ClinicalReader]:
+    """The omics, and a function that reads the clinical table, which not every caller needs."""
     place, files = Path(path).expanduser(), dict(files or {})
     is_hdf5 = place.suffix.lower() in hdf5.SUFFIXES
     if layer is not None and not is_hdf5:
@@ -96,7 +98,8 @@ def open_study(
         return _open_portal(place, files)
     listed = gdc.list_files(place)
     tables = gdc.read_download(listed, _wanted([o for o in cbioportal.OMICS if o in set(listed["omic"])], files))
-    return {name: screened(f"Omic {name!r}", table) for name, table in tables.items()}, gdc.clinical_file(place)
+    omics = {name: screened(f"Omic {name!r}", table) for name, table in tables.items()}
+    return omics, lambda: read_clinical(file) if (file := gdc.clinical_file(place)) else None
 
 
 def _wanted(omics: list[str], files: dict[str, PathLike | None]) -> list[str]:
@@ -107,7 +110,7 @@ def _wanted(omics: list[str], files: dict[str, PathLike | None]) -> list[str]:
 
 def _open_mudata(
     file: Path, files: dict[str, PathLike | None], layer: str | None
-) -> tuple[dict[str, Any], pd.DataFrame]:
+) -> tuple[dict[str, Any], ClinicalReader]:
     with naming(file):
         data = hdf5.read_hdf5(file)
         modalities = dict(getattr(data, "mod", {file.stem: data}))
@@ -116,10 +119,10 @@ def _open_mudata(
             raise InputError(f"none of its modalities has the layer {layer!r}.")
         for name, omic in omics.items():
             omic.X, _ = layer_of(f"modality {name!r}", omic, layer if layer in omic.layers else None)
-    return omics, obs_table(data)
+    return omics, lambda: obs_table(data)
 
 
-def _open_portal(folder: Path, given: dict[str, PathLike | None]) -> tuple[dict[str, Table], Path | None]:
+def _open_portal(folder: Path, given: dict[str, PathLike | None]) -> tuple[dict[str, Table], ClinicalReader]:
     paths = {role: existing_file(folder / Path(file).expanduser()) if file else None for role, file in given.items()}
     files = cbioportal.choose_files(folder, paths)
     tables = {}
@@ -134,5 +137,8 @@ def _open_portal(folder: Path, given: dict[str, PathLike | None]) -> tuple[dict[
             f"{str(folder)!r} has none of cBioPortal's data files, such as data_mrna_seq_v2_rsem.txt, and no "
             "gdc_sample_sheet.tsv, which the GDC's cart offers beside the download."
         )
-    clinical = files.get("clinical")
-    return cbioportal.one_sample_each(tables, files.get("samples")), clinical.path if clinical else None
+    tables, kept = cbioportal.one_sample_each(tables, files.get("samples"))
+    if "clinical" in given and not given["clinical"]:
+        return tables, lambda: None
+    patients, samples = (files[role].path if role in files else None for role in ("clinical", "samples"))
+    return tables, lambda: read_portal_clinical(patients, samples, kept)

@@ -79,6 +79,7 @@ def _fit_along(table: pd.DataFrame, terms: pd.Index, ridges: Sequence[float]) ->
         warnings.simplefilter("always")
         try:
             for ridge in ridges:
+                caught.clear()
                 model = CoxPHFitter(penalizer=ridge / len(table), strata="strata" if "strata" in table else None)
                 # Its batch mode takes time in proportion to patients times distinct times.
                 model.fit(
@@ -116,7 +117,7 @@ def fit_cox(survival: Survival, design: pd.DataFrame) -> CoxFit:
     table, model, likelihood = _training_table(survival.rows(at_risk), varying), None, _null_likelihood(survival)
     if free.any():
         # lifelines' Newton steps overshoot on a tiny group or a skewed covariate. A fading penalty keeps them short.
-        fading = [*np.geomspace(100 * len(table), 1e-2, 12), FAINTEST_RIDGE]
+        fading = list(np.geomspace(100 * len(table), FAINTEST_RIDGE, 26))
         model = _fit_along(table, varying.columns, [0]) or _fit_along(table, varying.columns, fading)
         if model is None:
             raise InputError(

@@ -40,6 +40,7 @@ ROLES = (
 )
 WHOLE_EXOME = re.compile(r"w[xeg]s|(whole)?(exome|genome).*")
 PANEL_COLUMNS = {"mutation": ("mutations",), "cnv": ("gistic", "cna")}
+SAMPLE_FIELDS = ["sampleid", "patientid", "sampletype", "sampleclass"]
 MOST_META_BYTES = 2**22
 
 
@@ -156,16 +157,19 @@ def _with_unmutated(table: Table, sequenced: Iterable[str]) -> Table:
     return replace(table, values=values, samples=table.sample_names.append(others))
 
 
-def one_sample_each(tables: dict[str, Table], samples: StudyFile | None) -> dict[str, Table]:
-    """Every omic has the same sample of a patient, or lacks the patient."""
+def one_sample_each(tables: dict[str, Table], samples: StudyFile | None) -> tuple[dict[str, Table], dict[str, str]]:
+    """Every omic has the same sample of a patient, or lacks the patient. Also returns the patient by `sample_key`."""
     sheet = read_text_columns(samples.path) if samples else pd.DataFrame()
     if not {"sampleid", "patientid"} <= set(sheet.columns):
-        sheet = pd.DataFrame(columns=["sampleid", "patientid", "sampletype", "sampleclass"])
+        sheet = pd.DataFrame(columns=SAMPLE_FIELDS)
     sheet = sheet.set_axis(sheet["sampleid"].map(sample_key))
-    sheet = sheet[~sheet.index.duplicated()].reindex(columns=["patientid", "sampletype", "sampleclass"], fill_value="")
+    sheet = sheet[~sheet.index.duplicated()].reindex(columns=SAMPLE_FIELDS, fill_value="")
     assays = pd.DataFrame(
         [(omic, sample) for omic, table in tables.items() for sample in table.sample_names], columns=["omic", "sample"]
     )
+    assayed = sheet["patientid"][sheet.index.isin(assays["sample"].map(sample_key))]
+    unassayed = sheet["sampleid"][~sheet["patientid"].isin(assayed)]  # whose clinical data need one sample too
+    assays = pd.concat([assays, unassayed.to_frame("sample").assign(omic="")], ignore_index=True)
     keys = assays["sample"].map(sample_key)
     patients, types = sheet["patientid"].to_dict(), (sheet["sampletype"] + " " + sheet["sampleclass"]).to_dict()
     assays["patient"] = [patients.get(key, patient_key(key)) for key in keys]
@@ -176,4 +180,4 @@ def one_sample_each(tables: dict[str, Table], samples: StudyFile | None) -> dict
         own = assays["omic"] == omic
         kept = table.without("sample", reasons[own].to_numpy())
         chosen[omic] = named_by_patient(kept, assays["patient"][own & (reasons == "")])
-    return chosen
+    return chosen, dict(zip(keys[reasons == ""], assays["patient"][reasons == ""], strict=True))
