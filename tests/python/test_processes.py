@@ -15,13 +15,7 @@ from omicsub.signals import exiting_on_signals
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, SIGHUP and CPU affinity")
 
-LONG_SWEEP = """
-import sys
-from omicsub.cli import main
-from omicsub.signals import exiting_on_signals
-with exiting_on_signals():
-    sys.exit(main("sweep --omic a.csv -k 2 --methods mcca --resamples 3000 --jobs 2 --checkpoint kept".split()))
-"""
+LONG_SWEEP = "-m omicsub sweep --omic a.csv -k 2 --methods mcca --resamples 3000 --jobs 2 --checkpoint kept"
 FORK_AFTER_FITTING = """
 import multiprocessing, omicsub
 from omicsub.models.registry import METHODS, build
@@ -57,7 +51,7 @@ def has_ended(process):
 def sweeping(cohort, folder):
     """A sweep whose first fit is finished. None of its processes may outlive the block."""
     cohort[0]["omic1"].to_csv(folder / "a.csv")
-    with psutil.Popen([sys.executable, "-c", LONG_SWEEP], cwd=folder) as command:
+    with psutil.Popen([sys.executable, *LONG_SWEEP.split()], cwd=folder) as command:
         try:
             wait_until(lambda: any(folder.glob("kept/*.json")))
             children = command.children(recursive=True)
