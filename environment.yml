@@ -10,7 +10,7 @@ dependencies:
   - jinja2
   - joblib>=1.5
   - lazy-loader
-  - lifelines>=0.30
+  - lifelines>=0.30.3
   - matplotlib-base>=3.10
   - numpy>=2
   - pandas>=2.2,<3
