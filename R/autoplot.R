@@ -45,8 +45,7 @@ embedding_plot <- function(fit, omics) {
 
 survival_plot <- function(fit, clinical, ...) {
   curves <- survival_curves(fit, clinical, ...)
-  log_rank <- function(..., time_unit) survival_test(fit, clinical, ...)
-  p_value <- suppressWarnings(log_rank(...), "omicsub_warning")$p_value
+  p_value <- suppressWarnings(survival_test(fit, clinical, ...), "omicsub_warning")$p_value
   endpoint <- c(call_python("endpoint_names")[[curves$endpoint[1]]], "survival")[1]
   from_start <- function(data) {
     rbind(data.frame(subtype = unique(data$subtype), time = 0, survival = 1), data[c("subtype", "time", "survival")])

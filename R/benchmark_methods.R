@@ -14,11 +14,12 @@
 #' @export
 benchmark_methods <- function(omics, k, clinical = NULL, methods = NULL, each_omic = TRUE, known = NULL, assays = NULL,
                               time = NULL, event = NULL, seed = 0, n_jobs = 1, scheduler = NULL, checkpoint = NULL,
-                              endpoint = NULL, kinds = NULL, batch = NULL, device = "auto") {
+                              endpoint = NULL, kinds = NULL, batch = NULL, device = "auto", time_unit = NULL,
+                              horizon = NULL, strata = NULL) {
   many_fits(
     "benchmark_methods", k, methods, kinds, seed, device, n_jobs, scheduler, checkpoint,
     omics = omics_to_python(omics, assays), batch = batch_to_python(batch, omics), each_omic = each_omic,
     clinical = clinical_to_python(clinical), known = labels_to_python(known), endpoint = endpoint, time = time,
-    event = event
+    event = event, time_unit = time_unit, horizon = horizon, strata = strata
   )
 }

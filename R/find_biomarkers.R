@@ -23,10 +23,11 @@
 #' @export
 find_biomarkers <- function(subtypes, omics, clinical, top = 50, repeats = 10, fdr = 0.05, classifier = NULL,
                             assays = NULL, kinds = NULL, time = NULL, event = NULL, seed = 0, endpoint = NULL,
-                            batch = NULL) {
+                            batch = NULL, time_unit = NULL, horizon = NULL, strata = NULL) {
   on_omics(
     "find_biomarkers", subtypes, omics, assays, kinds, batch,
     clinical = clinical_to_python(clinical), top = top, repeats = repeats, fdr = fdr, classifier = classifier,
-    endpoint = endpoint, time = time, event = event, seed = seed
+    endpoint = endpoint, time = time, event = event, seed = seed,
+    time_unit = time_unit, horizon = horizon, strata = strata
   )
 }

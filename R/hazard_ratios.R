@@ -11,9 +11,9 @@
 #' hazard_ratios(subtype_nemo(acc$omics, k = 3), acc$clinical, c("age", "sex"))
 #' @export
 hazard_ratios <- function(subtypes, clinical, covariates = NULL, reference = NULL, time = NULL, event = NULL,
-                          endpoint = NULL) {
+                          endpoint = NULL, time_unit = NULL, horizon = NULL, strata = NULL) {
   on_survival(
     "hazard_ratios", subtypes, clinical, endpoint, time, event,
-    covariates = covariates, reference = reference
+    covariates = covariates, reference = reference, time_unit = time_unit, horizon = horizon, strata = strata
   )
 }

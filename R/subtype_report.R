@@ -12,6 +12,8 @@
 #' @inheritParams treatment_response
 #' @inheritParams pathway_enrichment
 #' @inheritParams omics_importance
+#' @param endpoint One or more of `"OS"`, `"PFS"`, `"DFS"`, `"DSS"`, `"PFI"`, `"DFI"`, `"RFS"` and `"EFS"`. By default a
+#'   `Surv` column, overall survival, the columns `time` and `event`, or the table's only endpoint.
 #' @param overwrite Whether to replace an earlier report.
 #' @return `path`, invisibly.
 #' @examples
@@ -20,9 +22,9 @@
 #' subtype_report(published, clinical = acc$clinical, path = tempfile(fileext = ".html"))
 #' @export
 subtype_report <- function(subtypes, omics = NULL, clinical = NULL, path = "report.html", covariates = NULL,
-                           known = NULL, treatment = NULL, gene_sets = NULL, regions = NULL, assays = NULL,
-                           time = NULL, event = NULL, time_unit = NULL, seed = 0, overwrite = FALSE,
-                           endpoint = NULL, treated = NULL, kinds = NULL, batch = NULL) {
+                           known = NULL, treatment = NULL, gene_sets = NULL, regions = NULL, assays = NULL, time = NULL,
+                           event = NULL, time_unit = NULL, seed = 0, overwrite = FALSE, endpoint = NULL, treated = NULL,
+                           kinds = NULL, batch = NULL, horizon = NULL, strata = NULL) {
   call_python(
     "subtype_report",
     fit = fit_to_python(subtypes, names(attr(subtypes, "omicsub")$tables)),
@@ -31,7 +33,7 @@ subtype_report <- function(subtypes, omics = NULL, clinical = NULL, path = "repo
     clinical = clinical_to_python(clinical), endpoint = endpoint, time = time, event = event, time_unit = time_unit,
     covariates = covariates, known = labels_to_python(known), treatment = treatment, treated = treated,
     gene_sets = gene_sets_to_python(gene_sets), regions = regions_to_python(regions),
-    path = path_to_python(path), seed = seed, overwrite = overwrite
+    path = path_to_python(path), seed = seed, overwrite = overwrite, horizon = horizon, strata = strata
   )
   invisible(path)
 }

@@ -2,8 +2,6 @@
 #'
 #' @inheritParams survival_test
 #' @param years When to read off the survival.
-#' @param time_unit `"days"`, `"weeks"`, `"months"` or `"years"`; by default the unit in the time column's name; or
-#'   days, if any time is above 365.
 #' @return A data frame with a row per subtype and time, or per subtype. Intervals are 95% and those of
 #'   `survival::survfit()`.
 #' @examples
@@ -12,6 +10,10 @@
 #' head(survival_curves(fit, acc$clinical))
 #' survival_summary(fit, acc$clinical, years = 5)
 #' @export
-survival_curves <- function(subtypes, clinical, time = NULL, event = NULL, endpoint = NULL, time_unit = NULL) {
-  on_survival("survival_curves", subtypes, clinical, endpoint, time, event, time_unit = time_unit)
+survival_curves <- function(subtypes, clinical, time = NULL, event = NULL, endpoint = NULL, time_unit = NULL,
+                            horizon = NULL) {
+  on_survival(
+    "survival_curves", subtypes, clinical, endpoint, time, event,
+    time_unit = time_unit, horizon = horizon
+  )
 }

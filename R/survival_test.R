@@ -11,6 +11,11 @@
 #'   overall survival, the columns `time` and `event`, or the table's only endpoint.
 #' @param time,event The columns of time and status, if they are not named as cBioPortal, Xena or the GDC name them. The
 #'   status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A `Surv` column is named as `time` alone.
+#' @param time_unit The unit of the time column: `"days"`, `"weeks"`, `"months"` or `"years"`. By default the one in its
+#'   name; or days, if any time is above 365.
+#' @param horizon In years. Patients who were followed for longer are censored there.
+#' @param strata Columns of `clinical`, such as the centre. Patients are compared only within their stratum, and those
+#'   who have none are left out.
 #' @param max_permutations Drawing stops sooner once the p-value is precise. By default 100,000 (fewer above 500
 #'   patients), and 20,000 for each pair.
 #' @param seed The seed of the random draws.
@@ -25,9 +30,9 @@
 #' pairwise_survival(fit, acc$clinical)
 #' @export
 survival_test <- function(subtypes, clinical, time = NULL, event = NULL, max_permutations = NULL, seed = 0,
-                          endpoint = NULL) {
+                          endpoint = NULL, time_unit = NULL, horizon = NULL, strata = NULL) {
   on_survival(
     "survival_test", subtypes, clinical, endpoint, time, event,
-    max_permutations = max_permutations, seed = seed
+    max_permutations = max_permutations, seed = seed, time_unit = time_unit, horizon = horizon, strata = strata
   )
 }

@@ -11,9 +11,9 @@
 #' treatment_response(setNames(known$published_subtype, known$sample), known, "radiation")
 #' @export
 treatment_response <- function(subtypes, clinical, treatment, treated = NULL, time = NULL, event = NULL, seed = 0,
-                               endpoint = NULL) {
+                               endpoint = NULL, time_unit = NULL, horizon = NULL, strata = NULL) {
   on_survival(
     "treatment_response", subtypes, clinical, endpoint, time, event,
-    treatment = treatment, treated = treated, seed = seed
+    treatment = treatment, treated = treated, seed = seed, time_unit = time_unit, horizon = horizon, strata = strata
   )
 }

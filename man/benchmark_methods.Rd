@@ -21,7 +21,10 @@ benchmark_methods(
   endpoint = NULL,
   kinds = NULL,
   batch = NULL,
-  device = "auto"
+  device = "auto",
+  time_unit = NULL,
+  horizon = NULL,
+  strata = NULL
 )
 }
 \arguments{
@@ -65,6 +68,14 @@ overall survival, the columns \code{time} and \code{event}, or the table's only 
 within each batch.}
 
 \item{device}{\code{"auto"} takes a CUDA GPU when there is one; or \code{"cpu"}, \code{"cuda"}, \code{"cuda:1"}.}
+
+\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one in its
+name; or days, if any time is above 365.}
+
+\item{horizon}{In years. Patients who were followed for longer are censored there.}
+
+\item{strata}{Columns of \code{clinical}, such as the centre. Patients are compared only within their stratum, and those
+who have none are left out.}
 }
 \value{
 A data frame: \code{method}, \code{omics}, \code{seconds} on one thread, the columns of \code{\link[=compare_subtypes]{compare_subtypes()}}, and a \code{note}

@@ -47,8 +47,8 @@ overall survival, the columns \code{time} and \code{event}, or the table's only 
 \item{time, event}{The columns of time and status, if they are not named as cBioPortal, Xena or the GDC name them. The
 status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A \code{Surv} column is named as \code{time} alone.}
 
-\item{time_unit}{\code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}; by default the unit in the time column's name; or
-days, if any time is above 365.}
+\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one in its
+name; or days, if any time is above 365.}
 
 \item{x}{The result of \code{check_inputs()}.}
 

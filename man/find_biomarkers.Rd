@@ -18,7 +18,10 @@ find_biomarkers(
   event = NULL,
   seed = 0,
   endpoint = NULL,
-  batch = NULL
+  batch = NULL,
+  time_unit = NULL,
+  horizon = NULL,
+  strata = NULL
 )
 }
 \arguments{
@@ -55,6 +58,14 @@ overall survival, the columns \code{time} and \code{event}, or the table's only 
 
 \item{batch}{Each patient's batch, named by sample, or the name of a column of colData, whose shift is taken out of
 the values. By default those of the fit.}
+
+\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one in its
+name; or days, if any time is above 365.}
+
+\item{horizon}{In years. Patients who were followed for longer are censored there.}
+
+\item{strata}{Columns of \code{clinical}, such as the centre. Patients are compared only within their stratum, and those
+who have none are left out.}
 }
 \value{
 A data frame with a row per candidate: \code{omic}, \code{feature}, \code{importance}, \code{frequency} among the top over the

@@ -11,7 +11,10 @@ hazard_ratios(
   reference = NULL,
   time = NULL,
   event = NULL,
-  endpoint = NULL
+  endpoint = NULL,
+  time_unit = NULL,
+  horizon = NULL,
+  strata = NULL
 )
 }
 \arguments{
@@ -30,6 +33,14 @@ status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A \code{Surv} colu
 
 \item{endpoint}{\code{"OS"}, \code{"PFS"}, \code{"DFS"}, \code{"DSS"}, \code{"PFI"}, \code{"DFI"}, \code{"RFS"} or \code{"EFS"}. By default a \code{Surv} column,
 overall survival, the columns \code{time} and \code{event}, or the table's only endpoint.}
+
+\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one in its
+name; or days, if any time is above 365.}
+
+\item{horizon}{In years. Patients who were followed for longer are censored there.}
+
+\item{strata}{Columns of \code{clinical}, such as the centre. Patients are compared only within their stratum, and those
+who have none are left out.}
 }
 \value{
 A data frame with a row per term of the Cox model: \code{hazard_ratio}, its 95\% interval and \code{p_value}. Every row

@@ -23,7 +23,9 @@ subtype_report(
   endpoint = NULL,
   treated = NULL,
   kinds = NULL,
-  batch = NULL
+  batch = NULL,
+  horizon = NULL,
+  strata = NULL
 )
 }
 \arguments{
@@ -57,15 +59,15 @@ from PCAWG's element names.}
 \item{time, event}{The columns of time and status, if they are not named as cBioPortal, Xena or the GDC name them. The
 status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A \code{Surv} column is named as \code{time} alone.}
 
-\item{time_unit}{\code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}; by default the unit in the time column's name; or
-days, if any time is above 365.}
+\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one in its
+name; or days, if any time is above 365.}
 
 \item{seed}{The seed of the random draws.}
 
 \item{overwrite}{Whether to replace an earlier report.}
 
-\item{endpoint}{\code{"OS"}, \code{"PFS"}, \code{"DFS"}, \code{"DSS"}, \code{"PFI"}, \code{"DFI"}, \code{"RFS"} or \code{"EFS"}. By default a \code{Surv} column,
-overall survival, the columns \code{time} and \code{event}, or the table's only endpoint.}
+\item{endpoint}{One or more of \code{"OS"}, \code{"PFS"}, \code{"DFS"}, \code{"DSS"}, \code{"PFI"}, \code{"DFI"}, \code{"RFS"} and \code{"EFS"}. By default a
+\code{Surv} column, overall survival, the columns \code{time} and \code{event}, or the table's only endpoint.}
 
 \item{treated}{The value that means treated, unless the column is yes/no, TRUE/FALSE or 0/1.}
 
@@ -73,6 +75,11 @@ overall survival, the columns \code{time} and \code{event}, or the table's only 
 
 \item{batch}{Each patient's batch, named by sample, or the name of a column of colData, whose shift is taken out of
 the values. By default those of the fit.}
+
+\item{horizon}{In years. Patients who were followed for longer are censored there.}
+
+\item{strata}{Columns of \code{clinical}, such as the centre. Patients are compared only within their stratum, and those
+who have none are left out.}
 }
 \value{
 \code{path}, invisibly.

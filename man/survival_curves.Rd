@@ -11,7 +11,8 @@ survival_curves(
   time = NULL,
   event = NULL,
   endpoint = NULL,
-  time_unit = NULL
+  time_unit = NULL,
+  horizon = NULL
 )
 
 survival_summary(
@@ -21,7 +22,8 @@ survival_summary(
   time_unit = NULL,
   time = NULL,
   event = NULL,
-  endpoint = NULL
+  endpoint = NULL,
+  horizon = NULL
 )
 }
 \arguments{
@@ -37,8 +39,10 @@ status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A \code{Surv} colu
 \item{endpoint}{\code{"OS"}, \code{"PFS"}, \code{"DFS"}, \code{"DSS"}, \code{"PFI"}, \code{"DFI"}, \code{"RFS"} or \code{"EFS"}. By default a \code{Surv} column,
 overall survival, the columns \code{time} and \code{event}, or the table's only endpoint.}
 
-\item{time_unit}{\code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}; by default the unit in the time column's name; or
-days, if any time is above 365.}
+\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one in its
+name; or days, if any time is above 365.}
+
+\item{horizon}{In years. Patients who were followed for longer are censored there.}
 
 \item{years}{When to read off the survival.}
 }

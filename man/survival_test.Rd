@@ -12,7 +12,10 @@ pairwise_survival(
   event = NULL,
   max_permutations = NULL,
   seed = 0,
-  endpoint = NULL
+  endpoint = NULL,
+  time_unit = NULL,
+  horizon = NULL,
+  strata = NULL
 )
 
 survival_test(
@@ -22,7 +25,10 @@ survival_test(
   event = NULL,
   max_permutations = NULL,
   seed = 0,
-  endpoint = NULL
+  endpoint = NULL,
+  time_unit = NULL,
+  horizon = NULL,
+  strata = NULL
 )
 }
 \arguments{
@@ -42,6 +48,14 @@ patients), and 20,000 for each pair.}
 
 \item{endpoint}{\code{"OS"}, \code{"PFS"}, \code{"DFS"}, \code{"DSS"}, \code{"PFI"}, \code{"DFI"}, \code{"RFS"} or \code{"EFS"}. By default a \code{Surv} column,
 overall survival, the columns \code{time} and \code{event}, or the table's only endpoint.}
+
+\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one in its
+name; or days, if any time is above 365.}
+
+\item{horizon}{In years. Patients who were followed for longer are censored there.}
+
+\item{strata}{Columns of \code{clinical}, such as the centre. Patients are compared only within their stratum, and those
+who have none are left out.}
 }
 \value{
 A data frame: \code{n}, \code{events}, \code{statistic}, \code{df}, the permutation \code{p_value} with its 95\% interval, the

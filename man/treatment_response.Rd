@@ -12,7 +12,10 @@ treatment_response(
   time = NULL,
   event = NULL,
   seed = 0,
-  endpoint = NULL
+  endpoint = NULL,
+  time_unit = NULL,
+  horizon = NULL,
+  strata = NULL
 )
 }
 \arguments{
@@ -33,6 +36,14 @@ status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A \code{Surv} colu
 
 \item{endpoint}{\code{"OS"}, \code{"PFS"}, \code{"DFS"}, \code{"DSS"}, \code{"PFI"}, \code{"DFI"}, \code{"RFS"} or \code{"EFS"}. By default a \code{Surv} column,
 overall survival, the columns \code{time} and \code{event}, or the table's only endpoint.}
+
+\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one in its
+name; or days, if any time is above 365.}
+
+\item{horizon}{In years. Patients who were followed for longer are censored there.}
+
+\item{strata}{Columns of \code{clinical}, such as the centre. Patients are compared only within their stratum, and those
+who have none are left out.}
 }
 \value{
 A data frame with a row per subtype: the treatment's \code{hazard_ratio}, the permutation \code{p_value}, Holm's

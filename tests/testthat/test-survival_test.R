@@ -20,3 +20,12 @@ test_that("every survival function takes an endpoint", {
   }
   expect_setequal(treatment_response(fit, clinical, "older", endpoint = "PFS")$endpoint, "PFS")
 })
+
+test_that("a horizon and strata give survdiff's statistic", {
+  strata <- survival::strata
+  limit <- 3 * 365.25
+  censored <- survival::Surv(pmin(patients$time, limit), patients$event & patients$time <= limit)
+  expected <- survival::survdiff(censored ~ subtype + strata(sex), patients)$chisq
+  result <- survival_test(fit, acc$clinical, max_permutations = 200, horizon = 3, strata = "sex")
+  expect_equal(result$statistic, expected, tolerance = 1e-5)
+})

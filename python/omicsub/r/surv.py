@@ -36,6 +36,8 @@ def _choose(pairs: dict[str, pd.DataFrame], arguments: dict[str, Any]) -> str | 
         if len(named) > 1 and named & set(pairs):
             raise InputError(f"{listing(named & set(pairs))} is a Surv, which has its own status: name it as `time`.")
         return next(iter(named & set(pairs)), None)
+    if isinstance(arguments.get("endpoint"), list):
+        return None  # each is found by its name
     endpoint = endpoint_code(arguments.get("endpoint", "OS"))
     if len(fitting := [name for name in pairs if endpoint_of(name) == endpoint]) == 1:
         return fitting[0]
