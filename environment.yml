@@ -56,4 +56,5 @@ dependencies:
   - ruff
   - uv
   - pip:
+      - gseapy>=1.3.1,<2
       - import-linter
