@@ -14,7 +14,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from omicsub import __version__
-from omicsub.aliases import Covariates, Kinds, Omics, PerPatient
+from omicsub.aliases import Covariates, FeatureMap, Kinds, Omics, PerPatient
 from omicsub.cohort.alignment import Cohort
 from omicsub.docstrings import documented
 from omicsub.errors import InputError, listing, require_k, warn
@@ -22,10 +22,11 @@ from omicsub.files import PathLike, write_file
 from omicsub.integration.partitions import by_size
 from omicsub.integration.prepare import PreparedCohort, prepare
 from omicsub.io.covariates import as_covariates
+from omicsub.io.feature_map import as_feature_map
 from omicsub.io.inputs import as_tables
 from omicsub.models import storage
+from omicsub.models.transfer import Axes, NewPatients, Transfer
 from omicsub.preprocessing.covariates import Term
-from omicsub.preprocessing.new_patients import NewPatients, align_to_training
 from omicsub.preprocessing.pipeline import Standardised
 from omicsub.preprocessing.recipes import DEFAULT, Recipe
 from omicsub.preprocessing.scaler import Scaler
@@ -36,9 +37,13 @@ from omicsub.record.fit import preprocessing_table
 
 NEW_PATIENTS = """
     omics : dict of DataFrame, MuData or path
-        Any of the model's omics, under the same names. Features are matched by name; at least 30% are needed.
-    rescale : bool
-        Standardise by the new cohort's own statistics, for data from another platform.
+        Any of the model's omics, under the same names. Genes match under any usual id. Absent features are imputed,
+        unless too few are left to tell the subtypes apart.
+    rescale : bool, optional
+        Whether to standardise by the new cohort's own means and standard deviations. By default, that is done for
+        each omic that is not on the training scale. It takes at least 10 patients.
+    feature_map : dict, Series, DataFrame or path, optional
+        Two columns: the new features' names, such as probes, and the model's features or their genes.
     adjust : DataFrame, optional
         The new patients' values of the covariates that the fit was adjusted for. Those not given are estimated from
         the omics."""
@@ -75,6 +80,10 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
     @abstractmethod
     def _place(self, values: list[Any], present: np.ndarray) -> Placement:
         """For new patients: each omic's standardised rows, and who has which omic."""
+
+    @abstractmethod
+    def _axes(self) -> Axes:
+        """Each omic's feature weights and leading principal axes."""
 
     @abstractmethod
     def _state(self) -> dict[str, Any]:
@@ -145,6 +154,7 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         record = FitRecord(self.method, params, __version__, len(labels), k, standardised.records, steps, covariates)
         self._set_record(record)
         self._scalers, self._terms, self._numbering = standardised.scalers, annotated.terms, by_size(labels, k)
+        self._transfer = Transfer.learn(standardised, self._terms, self._axes(), labels)
         self.assignments_ = self._frame(cohort, placed.probabilities)
         self.labels_ = self.assignments_["subtype"].to_numpy()
         self.embedding_ = placed.embedding[cohort.input_order].astype(np.float32)
@@ -163,16 +173,27 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         table = assignment_table(probabilities[cohort.input_order], self._numbering, pd.Index(cohort.names.tolist()))
         return with_names(table, self.record_)
 
-    def _place_new(self, omics: Omics, rescale: bool, adjust: Covariates | None) -> tuple[NewPatients, Placement]:
+    def _place_new(
+        self, omics: Omics, rescale: bool | None, adjust: Covariates | None, feature_map: FeatureMap | None = None
+    ) -> tuple[NewPatients, Placement]:
         check_is_fitted(self)
+        if not isinstance(rescale, bool | np.bool_ | None):
+            raise InputError(f"`rescale` must be true, false or left out, not {rescale!r}.")
         tables, covariates = as_tables(omics), as_covariates(adjust)
         with reporting(self.verbose):
-            new = align_to_training(tables, self._scalers, self.record_.omics, self._terms, covariates, rescale)
+            new = self._transfer.align(tables, covariates, rescale, as_feature_map(feature_map, tables))
             return new, self._place(new.values, new.present)
 
     @documented(new_patients=NEW_PATIENTS)
-    def assign(self, omics: Omics, *, rescale: bool = False, adjust: Covariates | None = None) -> pd.DataFrame:
-        """Subtype new patients, with the training preprocessing frozen.
+    def assign(
+        self,
+        omics: Omics,
+        *,
+        rescale: bool | None = None,
+        feature_map: FeatureMap | None = None,
+        adjust: Covariates | None = None,
+    ) -> pd.DataFrame:
+        """Subtype new patients, from the training platform or another.
 
         Parameters
         ----------
@@ -181,8 +202,10 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         Returns
         -------
         DataFrame
-            The columns of `assignments_`, and `outlier`, which marks patients unlike any in training.
-            ``attrs["overlap"]`` has the share of the model's features that each omic had.
+            The columns of `assignments_`, and `outlier`, which marks a patient unlike the others. By omic,
+            ``attrs["overlap"]`` has the share of the model's features that it had, and ``attrs["scale"]`` is
+            "training", "converted" or "rescaled". Where features are absent, ``attrs["retained"]`` estimates the share
+            of the training patients who would keep their subtypes without them.
 
         Examples
         --------
@@ -191,10 +214,15 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         >>> list(omicsub.NEMO(3).fit(omics).assign({"omic1": omics["omic1"][:1]}))
         ['subtype', 'confidence', 'prob_1', 'prob_2', 'prob_3', 'outlier']
         """
-        new, placed = self._place_new(omics, rescale, adjust)
+        new, placed = self._place_new(omics, rescale, adjust, feature_map)
+        return self._new_frame(new, placed, rescale)
+
+    def _new_frame(self, new: NewPatients, placed: Placement, rescale: bool | None) -> pd.DataFrame:
         frame = self._frame(new.cohort, placed.probabilities)
-        frame["outlier"] = outlier = (new.extreme | placed.outlier)[new.cohort.input_order]
-        frame.attrs["overlap"] = new.overlap
+        frame["outlier"] = outlier = (new.extreme | (placed.outlier & new.like_training))[new.cohort.input_order]
+        frame.attrs |= {"overlap": new.overlap, "scale": new.scales}
+        if new.retained is not None:
+            frame.attrs["retained"] = new.retained
         if outlier.any():
             hint = "; for a cohort from another platform, set `rescale`" if outlier.mean() > 0.5 and not rescale else ""
             warn(
@@ -204,7 +232,14 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         return frame
 
     @documented(new_patients=NEW_PATIENTS)
-    def predict(self, omics: Omics, *, rescale: bool = False, adjust: Covariates | None = None) -> np.ndarray:
+    def predict(
+        self,
+        omics: Omics,
+        *,
+        rescale: bool | None = None,
+        feature_map: FeatureMap | None = None,
+        adjust: Covariates | None = None,
+    ) -> np.ndarray:
         """The subtypes, 1 to k, in the order of the rows of `assign`.
 
         Parameters
@@ -222,10 +257,17 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         >>> omicsub.NEMO(3).fit(omics).predict(omics).shape
         (120,)
         """
-        return self.assign(omics, rescale=rescale, adjust=adjust)["subtype"].to_numpy()
+        return self.assign(omics, rescale=rescale, feature_map=feature_map, adjust=adjust)["subtype"].to_numpy()
 
     @documented(new_patients=NEW_PATIENTS)
-    def predict_proba(self, omics: Omics, *, rescale: bool = False, adjust: Covariates | None = None) -> np.ndarray:
+    def predict_proba(
+        self,
+        omics: Omics,
+        *,
+        rescale: bool | None = None,
+        feature_map: FeatureMap | None = None,
+        adjust: Covariates | None = None,
+    ) -> np.ndarray:
         """The probabilities of subtypes 1 to k, in the order of the rows of `assign`.
 
         Parameters
@@ -243,10 +285,19 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         >>> omicsub.NEMO(3).fit(omics).predict_proba(omics).shape
         (120, 3)
         """
-        return self.assign(omics, rescale=rescale, adjust=adjust).filter(like="prob_").to_numpy()
+        return (
+            self.assign(omics, rescale=rescale, feature_map=feature_map, adjust=adjust).filter(like="prob_").to_numpy()
+        )
 
     @documented(new_patients=NEW_PATIENTS)
-    def transform(self, omics: Omics, *, rescale: bool = False, adjust: Covariates | None = None) -> np.ndarray:
+    def transform(
+        self,
+        omics: Omics,
+        *,
+        rescale: bool | None = None,
+        feature_map: FeatureMap | None = None,
+        adjust: Covariates | None = None,
+    ) -> np.ndarray:
         """The patients' coordinates in the space of `embedding_`, in the order of the rows of `assign`.
 
         Parameters
@@ -264,7 +315,7 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         >>> omicsub.FusedGraph(3).fit(omics).transform(omics).shape
         (120, 2)
         """
-        new, placed = self._place_new(omics, rescale, adjust)
+        new, placed = self._place_new(omics, rescale, adjust, feature_map)
         return placed.embedding[new.cohort.input_order].astype(np.float32)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
@@ -293,6 +344,7 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
             "scalers": [scaler.state() for scaler in self._scalers],
             "terms": [vars(term) for term in self._terms],
             "numbering": self._numbering,
+            "transfer": self._transfer.state(),
             "tables": {name: getattr(self, name).to_dict("list") for name in self._saved_tables},
             "model": self._state(),
         }
@@ -308,14 +360,19 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         for name in cls._saved_tables:
             setattr(model, name, pd.DataFrame(state["tables"][name]))
         model._restore(state["model"])
+        known = model._scalers, model.record_.omics, model._terms
+        model._transfer = Transfer.from_state(state["transfer"], *known, model._axes(), model._probabilities)
         model._try_out()
         return model
+
+    def _probabilities(self, values: list[Any], present: np.ndarray) -> np.ndarray:
+        return self._place(values, present).probabilities
 
     def _try_out(self) -> None:
         """Place one made-up patient. That fails if the stored shapes disagree, and does the one-off work now."""
         values = [np.ones((1, len(scaler.features)), np.float32) for scaler in self._scalers]
         for scaler, row in zip(self._scalers, values, strict=True):
-            scaler.positions(scaler.index[:1])
+            scaler.positions(scaler.index, {})
             scaler.apply(row, np.zeros((1, len(self._terms)), np.float32))
         placed = self._place(values, np.ones((1, len(values)), bool))
         if not np.array_equal(np.sort(self._numbering), np.arange(placed.probabilities.shape[1])):

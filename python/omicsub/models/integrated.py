@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 
 from omicsub.integration.calibration import Calibration, calibrate
+from omicsub.integration.factor_model import RANK
 from omicsub.integration.projection import Projection, Views
 from omicsub.models.base import Placement, SubtypeEstimator
+from omicsub.models.transfer import Axes
 
 INTEGRATION = """
     Each omic is preprocessed by its kind. Features get cross-omic weights, by how well the other omics predict them,
@@ -74,6 +76,10 @@ class IntegratedEstimator(SubtypeEstimator):
     def _calibrate(self, placed: Placement, views: Views) -> Placement:
         self._calibration = calibrate(placed.probabilities, views, self._projection)
         return replace(placed, probabilities=self._calibration(placed.probabilities, views, self._projection))
+
+    def _axes(self) -> Axes:
+        projection = self._projection
+        return [(own, axes[:, :RANK]) for own, axes in zip(projection.feature_weights, projection.bases, strict=True)]
 
     def _place(self, values: list[Any], present: np.ndarray) -> Placement:
         views = self._projection.views(values, present)

@@ -58,7 +58,7 @@ def from_version_1(state: State, written_by: str) -> State:
         model["calibration"] = None
     k = len(state["numbering"])
     record = FitRecord(method, params, written_by, None, k, omics, _steps(method, params, model, k))
-    return state | {"record": asdict(record), "scalers": list(scalers.values()), "terms": []}
+    return state | {"record": asdict(record), "scalers": list(scalers.values()), "terms": [], "transfer": None}
 
 
 def _scaler(old: State, width: int) -> State:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields, is_dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from omicsub.cohort.sparse import CentredSparse, Values
+from omicsub.datasets.matching import match_features
 from omicsub.parallel import blocks, in_parallel
 from omicsub.preprocessing.centring import Centring
 from omicsub.preprocessing.covariates import subtract_effects, subtract_estimated_effects
@@ -40,16 +42,19 @@ class Scaler:
     def index(self) -> pd.Index:
         return pd.Index(self.features, dtype=object)
 
-    def positions(self, features: pd.Index) -> np.ndarray:
+    def positions(self, features: pd.Index, feature_map: Mapping[str, str]) -> np.ndarray:
         """Where the features are among the model's, or -1. The next patient mostly has the same, so this is kept."""
-        names, (recent, positions) = features.tolist(), self._recent_match
-        if names != recent:
-            self._recent_match = names, (positions := self.index.get_indexer(features))
+        given, (recent, positions) = (features.tolist(), feature_map), self._recent_match
+        if given != recent:
+            positions = self.index.get_indexer(features)
+            if feature_map or not np.bincount(positions + 1, minlength=len(self.features) + 1)[1:].all():
+                positions = match_features(features, self.features, feature_map) if self.named_features else positions
+            self._recent_match = given, positions
         return positions
 
     @cached_property
-    def _recent_match(self) -> tuple[list[str], np.ndarray]:
-        return [], np.empty(0, np.intp)
+    def _recent_match(self) -> tuple[tuple[list[str], Mapping[str, str]], np.ndarray]:
+        return ([], {}), np.empty(0, np.intp)
 
     def state(self) -> dict[str, Any]:
         own = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -76,7 +81,8 @@ class Scaler:
         values -= mean
         subtract_estimated_effects(values, design, self.centring.slopes, sd)
         sd = column_moments(values)[1] if design.shape[1] else sd
-        return self.standardise(values, self.sd if self.kind == "mutation" else np.where(sd > 0, sd, 1))
+        sd = self.sd if self.kind == "mutation" else np.where(sd > 0, sd, 1)
+        return replace(self, clipped_mean=clipped_means(values, sd, self.clip)).standardise(values, sd)
 
     def apply_sparse(
         self, calls: sparse.csr_array, found: np.ndarray, rescale: bool
@@ -117,3 +123,12 @@ class Scaler:
 
         in_parallel(standardise_rows, blocks(*centred.shape))
         return deviation
+
+
+def clipped_means(centred: np.ndarray, sd: np.ndarray, clip: float) -> np.ndarray:
+    """What clipping the z-scores does to their means."""
+
+    def means(columns: slice) -> np.ndarray:
+        return column_moments(np.clip(centred[:, columns] / sd[columns], -clip, clip))[0]
+
+    return np.concatenate(in_parallel(means, blocks(*centred.shape[::-1]))) if clip else np.zeros_like(sd)

@@ -8,13 +8,12 @@ from scipy import sparse
 from omicsub.cohort.dropped import DropLog
 from omicsub.cohort.omic import Omic
 from omicsub.cohort.sparse import CentredSparse
-from omicsub.parallel import blocks, in_parallel
 from omicsub.preprocessing.centring import Centring, centre
 from omicsub.preprocessing.detection import fit_detection
 from omicsub.preprocessing.kinds import DISCRETE
 from omicsub.preprocessing.moments import column_moments
 from omicsub.preprocessing.recipes import Recipe
-from omicsub.preprocessing.scaler import Scaler
+from omicsub.preprocessing.scaler import Scaler, clipped_means
 from omicsub.preprocessing.transforms import Transform
 
 CLIP = 3.0
@@ -56,20 +55,13 @@ def fit_scaler(
         centring=centring.of_features(keep),
         sd=sd,
         clip=CLIP if clipped else 0.0,
-        clipped_mean=_clipped_means(omic.values, sd) if clipped else np.zeros_like(sd),
+        clipped_mean=clipped_means(omic.values, sd, CLIP * clipped),
         scale=sqrt_sd if by_sqrt_sd else np.ones_like(sd),
         usual_deviation=0.0,
     )
     deviation = scaler.standardise(omic.values, sd)
     scaler.usual_deviation = float(np.quantile(deviation, 0.99, method="higher"))
     return scaler
-
-
-def _clipped_means(centred: np.ndarray, sd: np.ndarray) -> np.ndarray:
-    def means(columns: slice) -> np.ndarray:
-        return column_moments(np.clip(centred[:, columns] / sd[columns], -CLIP, CLIP))[0]
-
-    return np.concatenate(in_parallel(means, blocks(*centred.shape[::-1])))
 
 
 def _informative(omic: Omic, sd: np.ndarray, centres: np.ndarray, recipe: Recipe, log: DropLog) -> np.ndarray:

@@ -13,13 +13,15 @@ from omicsub.cohort.alignment import Cohort
 from omicsub.cohort.sparse import sums_of_squares
 from omicsub.errors import InputError, collecting, require_whole
 from omicsub.integration.candidate_ks import candidate_ks, check_distinct
+from omicsub.integration.factor_model import RANK
 from omicsub.integration.graph import SAME_PATIENT, nearest
-from omicsub.integration.pca import unit_rows
+from omicsub.integration.pca import basis, pca, unit_rows
 from omicsub.integration.prepare import PreparedCohort
 from omicsub.integration.structure_test import SIGNIFICANCE, report_structure
 from omicsub.limits import check_memory
 from omicsub.models.base import Placement, SubtypeEstimator
 from omicsub.models.baselines.affinity import discretise, eigengaps, eigenpairs
+from omicsub.models.transfer import Axes
 from omicsub.preprocessing.kinds import DISCRETE
 from omicsub.preprocessing.pipeline import Standardised
 from omicsub.preprocessing.recipes import BASELINE, Recipe
@@ -128,6 +130,9 @@ class BaselineEstimator(SubtypeEstimator):
             rule = "The number of subtypes, {k}, was chosen from {least} to {most} by the method's own eigengap."
             steps.append(Step.of("choice_of_k", rule, k=k, least=ks[0], most=ks[-1]))
         return Placement(probabilities, embedding), [*steps, TESTED_GRAPH, report_structure(p_value)]
+
+    def _axes(self) -> Axes:
+        return [(np.ones(own.shape[1], np.float32), basis(own, *pca(own, RANK))) for own in self._profiles]
 
     def _place(self, values: list[Any], present: np.ndarray) -> Placement:
         """Neither original assigns new patients. Here the nearest training patients vote, by inverse distance.
