@@ -49,6 +49,7 @@ def test_exact_names_come_first_and_row_numbers_are_no_genes():
     assert match_features(["ERBB2", "HER2"], ["HER2", "ERBB2"]).tolist() == [1, 0]
     assert match_features(["ENSMUSG00000029580.7"], ["ENSMUSG00000029580.2"]).tolist() == [0]
     assert (match_features(range(1, 50), ["A1BG", "A2M"]) == -1).all()
+    assert (match_features([f"gene_{number}" for number in range(50)], ["A1BG", "A2M"]) == -1).all()
 
 
 def test_a_feature_map_in_any_form_sends_probes_to_genes(write):

@@ -22,14 +22,21 @@ def test_one_omic_is_enough(fitted, cohort):
 
 
 def test_absent_features_are_reported_or_refused(fitted, cohort):
-    with pytest.warns(OmicsubWarning, match="80.0% of 'omic1'"):
-        assigned = fitted.assign({"omic1": cohort[0]["omic1"].iloc[:, 30:]})
+    omic = cohort[0]["omic1"]
+    with pytest.warns(OmicsubWarning, match=r"80.0% of 'omic1'.*about 100% of the training patients"):
+        assigned = fitted.assign({"omic1": omic.iloc[:, 30:]})
     assert assigned.attrs["overlap"] == {"omic1": 0.8}
-    assert np.mean(assigned["subtype"] == fitted.labels_) > 0.9
-    with pytest.raises(InputError, match="'omic1' has 15 of the model's 150 features"):
-        fitted.assign({"omic1": cohort[0]["omic1"].iloc[:, :15]})
+    assert np.mean(assigned["subtype"] == fitted.labels_) > 0.95
+    useless = omic[omic.groupby(fitted.labels_).mean().std().nsmallest(2).index]
+    with pytest.raises(InputError, match="'omic1' has 2 of the model's 150 features, with which only about"):
+        fitted.assign({"omic1": useless})
+    with pytest.warns(OmicsubWarning, match="So it was left out"):
+        assigned = fitted.assign(cohort[0] | {"omic1": useless})
+    pd.testing.assert_frame_equal(assigned, fitted.assign({"omic2": cohort[0]["omic2"]}))
+    with pytest.raises(InputError, match=r"none of the model's 150 features.*`feature_map`"):
+        fitted.assign({"omic1": omic.add_prefix("other")})
     with pytest.raises(InputError, match="no omic called 'rna'; it has 'omic1', 'omic2'"):
-        fitted.assign({"rna": cohort[0]["omic1"]})
+        fitted.assign({"rna": omic})
 
 
 def test_a_features_position_is_never_matched_as_a_name(cohort):
@@ -42,13 +49,19 @@ def test_a_features_position_is_never_matched_as_a_name(cohort):
         NEMO(3).fit([values.to_numpy()]).assign([np.c_[np.ones(60), values]])
 
 
-def test_another_platform_is_flagged_until_rescaled(fitted, cohort):
+def test_another_platform_is_rescaled_unless_told_otherwise(fitted, cohort):
     other = {"omic1": cohort[0]["omic1"] * 3 + np.linspace(-20, 20, 150)}
-    with pytest.warns(OmicsubWarning, match="set `rescale`"):
-        assert fitted.assign(other)["outlier"].all()
+    with pytest.warns(OmicsubWarning, match="'omic1' is not on the training data's scale.*rescaled"):
+        assigned = fitted.assign(other | {"omic2": cohort[0]["omic2"]})
+    assert assigned.attrs["scale"] == {"omic1": "rescaled", "omic2": "training"}
+    assert assigned["subtype"].tolist() == fitted.labels_.tolist()
+    assert not assigned["outlier"].any()
     assert np.mean(fitted.predict(other, rescale=True) == fitted.labels_) > 0.95
-    with pytest.raises(InputError, match="at least 10 patients"):
-        fitted.assign({"omic1": other["omic1"][:3]}, rescale=True)
+    with pytest.warns(OmicsubWarning, match="set `rescale`"):
+        assert fitted.assign(other, rescale=False)["outlier"].all()
+    for rescale in (None, True):
+        with pytest.raises(InputError, match=r"at least 10 patients.*subtype_panel"):
+            fitted.assign({"omic1": other["omic1"][:1]}, rescale=rescale)
 
 
 def test_held_out_patients_are_assigned_and_strangers_flagged(deep):
@@ -63,12 +76,15 @@ def test_held_out_patients_are_assigned_and_strangers_flagged(deep):
         assert model.assign(mosaics)["outlier"].mean() > 0.8
 
 
-def test_a_model_of_counts_takes_logged_values_only_when_rescaled(acc):
+def test_a_model_of_counts_takes_another_platforms_logarithms(acc):
     model = SMMSN(2).fit({"mirna": acc[0]["mirna"]})
-    logged = {"mirna": np.log2(acc[0]["mirna"] + 1) - 5}
+    logged = np.log2(acc[0]["mirna"] + 1)
+    logged = {"mirna": logged - logged.mean()}
     with pytest.raises(InputError, match="set `rescale`"):
-        model.assign(logged)
-    assert np.mean(model.predict(logged, rescale=True) == model.labels_) > 0.9
+        model.assign(logged, rescale=False)
+    with pytest.warns(OmicsubWarning) as caught:
+        assert np.mean(model.predict(logged) == model.labels_) > 0.9
+    assert "rescaled" in str(caught[0].message)
 
 
 def test_a_repeated_feature_is_settled_as_in_training_and_an_earlier_order_is_forgotten(fitted, cohort):

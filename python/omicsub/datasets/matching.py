@@ -10,6 +10,7 @@ import numpy as np
 from omicsub.datasets.genes import OMIC_WORDS, SEPARATORS, gene_symbols
 
 ENSEMBL_VERSION = re.compile(r"(ENS[A-Z]*\d{11})\.\d+")
+NUMBERED = re.compile(rf"(?:X|(?:{'|'.join(sorted(OMIC_WORDS))})[_. ])?(\d+)")
 PUNCTUATION = re.compile(r"[\W_]")
 SAME_OMIC = {"CN": "CNV", "CNA": "CNV", "METHYLATION": "METH", "MUTATION": "MUT", "PROTEIN": "PROT", "RPPA": "PROT"}
 SAME_OMIC |= dict.fromkeys(("EXP", "EXPR", "GEX", "MRNA", "RNASEQ"), "RNA") | {"GENE": ""}
@@ -100,9 +101,9 @@ def _are_row_numbers(numbers: list[int]) -> bool:
 def _genes(names: list[str]) -> list[tuple[Gene | None, str]]:
     """Each name's gene, and the omic that it mentions."""
     plain = [_unversioned(name) for name in names]
-    plain = [name[1:] if name[:1] == "X" and name[1:].isdecimal() else name for name in plain]
-    if _are_row_numbers([int(name) for name in plain if name.isdecimal()]):
-        plain = ["" if name.isdecimal() else name for name in plain]
+    numbers = [numbered and numbered[1] for numbered in map(NUMBERED.fullmatch, plain)]
+    positions = _are_row_numbers([int(number) for number in numbers if number])
+    plain = [name if not number else "" if positions else number for name, number in zip(plain, numbers, strict=True)]
     return [
         (None, "") if symbol is None else ((symbol, ()), "") if name.isalnum() else _compound(name, symbol)
         for name, symbol in zip(plain, gene_symbols(plain), strict=True)
