@@ -1,4 +1,4 @@
-# The same as in pyproject.toml, but for its exceptions on Intel Macs. A test checks that.
+# The same as in pyproject.toml, which a test checks.
 python_requirements <- c(
   "beautifulsoup4>=4.10", "filelock>=3.13", "gseapy>=1.3.1,<2", "jinja2>=3.1", "joblib>=1.5", "lazy-loader>=0.4",
   "lifelines>=0.30.3", "matplotlib>=3.10", "numpy>=2.0", "pandas>=2.2", "psutil>=5.9", "pyarrow>=16",

@@ -3,7 +3,6 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from packaging.requirements import Requirement
 
 import omicsub
 
@@ -28,8 +27,6 @@ def test_links_between_pages_lead_somewhere():
 
 def test_r_and_python_declare_the_same_version_and_requirements():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    declared = map(Requirement, project["dependencies"])
-    usual = [f"{r.name}{r.specifier}" for r in declared if not r.marker or r.marker.evaluate({"sys_platform": "linux"})]
-    assert re.findall(r'"([\w-]+>=[\d.]+)"', (ROOT / "R" / "requirements.R").read_text()) == sorted(usual)
+    assert re.findall(r'"([^"]+)"', (ROOT / "R" / "requirements.R").read_text()) == project["dependencies"]
     assert f"Version: {project['version']}\n" in (ROOT / "DESCRIPTION").read_text()
     assert omicsub.__version__ == project["version"]
