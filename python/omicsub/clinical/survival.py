@@ -71,6 +71,11 @@ class Survival:
         return survival_name(self.endpoint, self.horizon)
 
     @property
+    def endpoint_name(self) -> str:
+        """Without the horizon, which changes no median that is reached."""
+        return survival_name(self.endpoint, None)
+
+    @property
     def source(self) -> dict[str, str | float]:
         """The columns by which every result says what it was computed from."""
         times = ", ".join(map(str, self.columns.times))

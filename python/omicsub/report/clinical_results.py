@@ -83,12 +83,13 @@ class ClinicalInputs:
                 raise InputError(f"{given[0]!r} was given for survival, but no `clinical` table.")
             return cls(None, None, NO_TABLE, False, names, treatment, treated)
         try:
-            first, *further = (find_survival(table, code, *options) for code in [*endpoints] or [None])
+            first = find_survival(table, next(iter(endpoints), None), *options)
+            further = tuple(find_survival(table, code, *options) for code in endpoints[1:])
         except InputError as reason:
             if given:
                 raise
             return cls(table, None, str(reason), False, names, treatment, treated)
-        return cls(table, first, "", bool(given), names, treatment, treated, tuple(further))
+        return cls(table, first, "", bool(given), names, treatment, treated, further)
 
 
 @dataclass
@@ -136,7 +137,7 @@ class ClinicalResults:
     def years(self) -> list[float]:
         """At which survival is read off."""
         horizon = self.survival.horizon
-        years = [*(year for year in YEARS if year < horizon), horizon] if horizon else list(YEARS)
+        years: list[float] = [*(year for year in YEARS if year < horizon), horizon] if horizon else list(YEARS)
         return years if self.in_years else []
 
     @property

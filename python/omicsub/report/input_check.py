@@ -83,8 +83,9 @@ def count_dropped(dropped: pd.DataFrame) -> pd.DataFrame:
 
 def _survival_table(clinical: pd.DataFrame, *named: str | None) -> pd.DataFrame:
     others = list_endpoints(clinical).assign(used=False).to_dict("records")
+    endpoint, time, event, time_unit = named
     try:
-        survival = find_survival(clinical, *named)
+        survival = find_survival(clinical, endpoint, time, event, time_unit)
     except InputError as reason:
         if any(named):
             raise

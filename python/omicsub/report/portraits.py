@@ -72,7 +72,7 @@ def _clinical_ties(context: ReportContext) -> Phrases:
 def _survival(context: ReportContext) -> Phrases:
     if context.clinical.log_rank["p_value"].item() > 0.05:
         return {}
-    name, unit = context.clinical.survival.name, " years" * context.clinical.in_years
+    name, unit = context.clinical.survival.endpoint_name, " years" * context.clinical.in_years
     medians = context.clinical.summary.set_index("subtype")["median"]
     return {s: f"median {name} {'not reached' if np.isnan(m) else f'{m:.1f}{unit}'}" for s, m in medians.items()}
 

@@ -51,18 +51,6 @@ def _independent(values: np.ndarray, strata: np.ndarray) -> np.ndarray:
     return free
 
 
-def _training_table(survival: Survival, terms: pd.DataFrame) -> pd.DataFrame:
-    """Patients with the same terms who are censored between the same two events share a row, to save time."""
-    event_times = np.unique(survival.time[survival.event])
-    table = terms.assign(
-        time=event_times[np.searchsorted(event_times, survival.time, side="right") - 1],
-        event=survival.event,
-        **({"strata": survival.strata} if survival.stratified_by else {}),
-    )
-    censored = table[~survival.event].value_counts(sort=False).reset_index(name="patients")
-    return pd.concat([table[survival.event].assign(patients=1), censored], ignore_index=True).astype(float)
-
-
 def _is_at_maximum(model: CoxPHFitter, table: pd.DataFrame) -> bool:
     """The Schoenfeld residuals add up to the gradient of the log likelihood."""
     gradient = model.compute_residuals(table, "schoenfeld").to_numpy().sum(axis=0)
@@ -82,15 +70,7 @@ def _fit_along(table: pd.DataFrame, terms: pd.Index, ridges: Sequence[float]) ->
                 caught.clear()
                 model = CoxPHFitter(penalizer=ridge / len(table), strata="strata" if "strata" in table else None)
                 # Its batch mode takes time in proportion to patients times distinct times.
-                model.fit(
-                    table,
-                    "time",
-                    "event",
-                    weights_col="patients",
-                    initial_point=start,
-                    batch_mode=False,
-                    fit_options=CONVERGENCE,
-                )
+                model.fit(table, "time", "event", initial_point=start, batch_mode=False, fit_options=CONVERGENCE)
                 start = np.array(model.params_ * spread)
         except (ConvergenceError, np.linalg.LinAlgError):
             return None
@@ -114,7 +94,10 @@ def fit_cox(survival: Survival, design: pd.DataFrame) -> CoxFit:
     free = _independent(values[at_risk], survival.strata[at_risk])
     coefficient, error = np.full((2, len(free)), np.nan)
     varying = pd.DataFrame(values[at_risk]).loc[:, free].rename(columns=str)
-    table, model, likelihood = _training_table(survival.rows(at_risk), varying), None, _null_likelihood(survival)
+    table = varying.assign(time=survival.time[at_risk], event=survival.event[at_risk])
+    if survival.stratified_by:
+        table["strata"] = survival.strata[at_risk]
+    model, likelihood = None, _null_likelihood(survival)
     if free.any():
         # lifelines' Newton steps overshoot on a tiny group or a skewed covariate. A fading penalty keeps them short.
         fading = list(np.geomspace(100 * len(table), FAINTEST_RIDGE, 26))

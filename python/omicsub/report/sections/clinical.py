@@ -44,12 +44,13 @@ def _survival(context: ReportContext, results: ClinicalResults) -> Iterator[Bloc
     pooled = f" The p-value is from the test{results.strata_text}." * bool(results.strata_text)
     yield Picture(f"survival{suffix}", figure, caption + pooled)
     yield Sheet(f"survival_curves{suffix}", results.curves, None)
-    caption = f"The log-rank test of {name}{results.strata_text}. Report the permutation p-value, not chi-square's."
+    caption = f"The log-rank test of {name}{results.strata_text}. Report the permutation p-value, not p chisq."
     yield Sheet(f"survival_test{suffix}", test, caption, _shown(test))
     state = "alive" if results.survival.endpoint == "OS" else "without an event"
     years = [f"{year:g}" for year in results.years]
-    by_years = f", in years, and the share {state} at {in_words(years)}" if years else ""
-    yield Sheet(f"survival_summary{suffix}", summary, f"Median {name}{by_years}.", _shown(summary))
+    by_years = f" in years, and the share {state} at {in_words(years)}" if years else ""
+    caption = f"Median {results.survival.endpoint_name}{by_years}."
+    yield Sheet(f"survival_summary{suffix}", summary, caption, _shown(summary))
     means = results.restricted_means
     caption = (
         f"Restricted mean survival: the mean time {state} up to {means['tau'][0]:.3g}{' years' * results.in_years}, "
