@@ -44,6 +44,7 @@ from .report.input_check import check_inputs as check_inputs
 from .report.page import subtype_report as subtype_report
 from .sweeps.benchmark import benchmark_methods as benchmark_methods
 from .sweeps.sweep import sweep as sweep
+from .validation.alternatives import alternative_subtypes as alternative_subtypes
 from .validation.audit import audit_subtypes as audit_subtypes
 from .validation.consensus import consensus_subtypes as consensus_subtypes
 from .validation.panel import subtype_panel as subtype_panel

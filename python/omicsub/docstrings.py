@@ -61,6 +61,10 @@ SHARED = {
     "classifier": """
         classifier : estimator, optional
             Any scikit-learn-style classifier with `feature_importances_`, in the random forest's place.""",
+    "keep_sex": """
+        keep_sex : bool
+            Whether to use sex-chromosome genes and the features that track sex. By default they get no weight in a
+            cohort of both sexes.""",
     "seed": """
         seed : int
             The seed of the random draws.""",

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from scipy.special import expit
 
 from omicsub import NEMO, SMMSN, SNF, NoStructureWarning, select_k, simulate_cohort
+from omicsub.integration.prepare import prepare
 
 
 @pytest.mark.parametrize("planted", range(2, 7))
@@ -44,3 +46,34 @@ def test_one_gaussian_with_a_real_covariance_has_no_structure(acc):
 @pytest.mark.parametrize("omic", ["mrna", "mirna"])
 def test_patients_with_only_rare_mutations_do_not_hide_the_structure(omic, acc):
     assert select_k({name: acc[0][name] for name in (omic, "mutation")}, 2)["has_structure"].item()
+
+
+def one_gaussian(rng):
+    return rng.normal(size=(100, 400)) + rng.normal(size=(100, 4)) @ rng.normal(0, 0.5, (4, 400))
+
+
+def burden_only(rng):
+    return rng.random((150, 300)) < np.outer(rng.lognormal(0, 1, 150), rng.lognormal(-3.5, 0.5, 300))
+
+
+@pytest.mark.filterwarnings("ignore::omicsub.OmicsubWarning")
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda rng: one_gaussian(rng)[[*range(95), *range(5)]] + rng.normal(0, 0.05, (100, 400)),
+        lambda rng: expit(one_gaussian(rng) + rng.normal(0, 2, 400)),
+        lambda rng: rng.poisson(np.outer(rng.choice([1, 3, 10], 90), rng.lognormal(1, 2, 500))),
+        burden_only,
+    ],
+    ids=["twins", "bounded betas", "depth", "mutation burden"],
+)
+def test_one_population_has_no_structure_however_it_was_measured(make):
+    p_values = [prepare([make(np.random.default_rng(seed))]).structure_p_value for seed in range(4)]
+    assert sum(p_value <= 0.025 for p_value in p_values) <= 1
+
+
+def test_subtypes_show_through_burden_and_bounds():
+    rng, groups = np.random.default_rng(0), np.arange(150) % 3
+    calls = burden_only(rng) | ((np.arange(300) // 8 == groups[:, None]) & (rng.random((150, 300)) < 0.5))
+    betas = expit(rng.normal(size=(150, 400)) + rng.normal(0, 0.5, (3, 400))[groups] + rng.normal(0, 2, 400))
+    assert prepare([calls]).structure_p_value == prepare([betas]).structure_p_value == 0.025

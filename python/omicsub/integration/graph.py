@@ -17,10 +17,12 @@ NEIGHBOURS = 40
 SHARPNESS = 1.5  # the power of the summed edges: above 1, it favours those that several omics agree on
 JOINT_WEIGHT = 3 / 7  # of the graph of all omics side by side, where the omics' own graphs weigh 1 together
 FEWEST_JOINT_PATIENTS = 10
+NEGLIGIBLE_WEIGHT = 0.02
 FUSION = Step.of(
     "fused_graph",
     "A graph of up to {neighbours} nearest neighbours was built for each omic, and one (weight {joint_weight:.2f}) for "
-    "all omics side by side; their weighted sum, with edges raised to the power {power}, is the fused graph.",
+    "all omics side by side. Each was normalised by its degrees; their weighted sum, with edges raised to the power "
+    "{power}, is the fused graph.",
     neighbours=NEIGHBOURS,
     joint_weight=JOINT_WEIGHT,
     power=SHARPNESS,
@@ -70,7 +72,12 @@ def weighted_neighbours(
 def _neighbour_graph(points: np.ndarray, rows: np.ndarray, size: int) -> sparse.csr_array:
     neighbours, closeness = weighted_neighbours(points, points, skip_self=True)
     sources = np.repeat(rows, neighbours.shape[1])
-    return sparse.csr_array((closeness.ravel(), (sources, rows[neighbours].ravel())), shape=(size, size))
+    targets, closeness = rows[neighbours].ravel(), closeness.ravel()
+    # Dividing by the degrees keeps hubs, the most typical patients, from tying the subtypes together.
+    degrees = 1 + np.bincount(targets, closeness, size)
+    scaled = closeness / np.sqrt(degrees[sources] * degrees[targets])
+    directed = sparse.csr_array((scaled, (sources, targets)), shape=(size, size))
+    return directed + directed.T
 
 
 def joint_points(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -81,14 +88,13 @@ def joint_points(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
 def fuse(scores: np.ndarray, present: np.ndarray, weights: np.ndarray) -> PatientGraph:
     spaces = list(zip(unit_rows(scores), present.T, weights, strict=True))
     # Subtypes that no single omic separates show side by side. Patients who lack an omic would group by the lack.
-    complete = present.all(axis=1)
-    if len(spaces) > 1 and complete.sum() > FEWEST_JOINT_PATIENTS:
+    complete = present[:, weights > NEGLIGIBLE_WEIGHT].all(axis=1)
+    if (weights > NEGLIGIBLE_WEIGHT).sum() > 1 and complete.sum() > FEWEST_JOINT_PATIENTS:
         spaces.append((joint_points(scores, weights), complete, JOINT_WEIGHT))
     layers = [sparse.csr_array((len(present), len(present)))]
     for points, measured, weight in spaces:
         if len(rows := np.flatnonzero(measured)) > 1:
-            directed = _neighbour_graph(points[rows], rows, len(present))
-            layers.append((directed + directed.T) * (weight / 2))
+            layers.append(_neighbour_graph(points[rows], rows, len(present)) * weight)
     edges = sum(layers[1:], layers[0]).astype(np.float64) ** SHARPNESS
     degrees = np.stack([layer.sum(axis=1) for layer in layers], axis=1) + 1e-12
     degrees *= (edges.sum(axis=1) / degrees.sum(axis=1))[:, None]

@@ -5,16 +5,23 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from omicsub.aliases import Covariates, Kinds, Omics, PerPatient
 from omicsub.cohort.alignment import Cohort, align
+from omicsub.cohort.dropped import DropLog
+from omicsub.errors import InputError
+from omicsub.integration.flags import flag_steps, flag_table
 from omicsub.integration.projection import MOST_TRAINING_PATIENTS, Projection, Views, training_views
 from omicsub.integration.projection_fitting import PCA, weighted_projection
+from omicsub.integration.screening import Screen, screen
+from omicsub.integration.sex import ON_SEX_CHROMOSOME, TRACKS_SEX, sex_linked, sex_steps
 from omicsub.integration.structure_test import structure_p_value
 from omicsub.integration.weights import weighting_steps
 from omicsub.io.covariates import as_covariates
 from omicsub.io.inputs import as_tables
+from omicsub.preprocessing.kinds import DISCRETE
 from omicsub.preprocessing.pipeline import (
     Annotated,
     Standardised,
@@ -26,6 +33,7 @@ from omicsub.preprocessing.pipeline import (
     transform,
 )
 from omicsub.preprocessing.recipes import DEFAULT, Recipe
+from omicsub.progress import track
 from omicsub.record.fields import Step
 
 
@@ -36,6 +44,9 @@ class Integrated:
     projection: Projection
     views: Views
     steps: list[Step]
+    screens: list[Screen]
+    flagged: pd.DataFrame  # noisy and duplicated samples
+    set_aside: DropLog  # the features that were given no weight
 
 
 class PreparedCohort:
@@ -44,8 +55,8 @@ class PreparedCohort:
     Unless `reusable`, each stage overwrites the matrices of the one before, so that one fit holds the omics only once.
     """
 
-    def __init__(self, annotated: Annotated, reusable: bool) -> None:
-        self.annotated, self.reusable = annotated, reusable
+    def __init__(self, annotated: Annotated, reusable: bool, keep_sex: bool = False) -> None:
+        self.annotated, self.reusable, self.keep_sex = annotated, reusable, keep_sex
         if reusable:
             protect(annotated.cohort)
 
@@ -67,22 +78,32 @@ class PreparedCohort:
     @cached_property
     def integrated(self) -> Integrated:
         cohort = self._standardised.cohort
-        projection, views = weighted_projection([omic.values for omic in cohort.omics], cohort.present())
-        steps = [*weighting_steps(dict(zip((omic.name for omic in cohort.omics), views.weights, strict=True))), PCA]
+        kinds = {scaler.omic: scaler.kind for scaler in self._standardised.scalers}
+        set_aside, dropped = {} if self.keep_sex else sex_linked(cohort, kinds), DropLog()
+        for omic in (omic for omic in cohort.omics if omic.name in set_aside):
+            omic.values *= set_aside[omic.name] == ""
+            for reason in (ON_SEX_CHROMOSOME, TRACKS_SEX):
+                dropped.features(omic.name, omic.features[set_aside[omic.name] == reason], reason)
+        screens = [screen(omic.values, kinds[omic.name] in DISCRETE) for omic in track(cohort.omics, "Screening omics")]
+        projection, views = weighted_projection([omic.values for omic in cohort.omics], cohort.present(), screens)
+        flags, weighting = flag_table(cohort, screens), weighting_steps([*kinds], views.weights, screens, views.present)
+        steps = [*sex_steps(set_aside), *flag_steps(flags), *weighting, PCA]
         if len(views.present) > MOST_TRAINING_PATIENTS:
             sample = "The next steps took a random {patients:,} patients, and the others were assigned as new ones are."
             steps.append(Step.of("sampling", sample, patients=len(training_views(views).present)))
-        return Integrated(projection, views, steps)
+        return Integrated(projection, views, steps, screens, flags, dropped)
 
     @cached_property
     def structure_p_value(self) -> float:
-        return structure_p_value(training_views(self.integrated.views))
+        kinds = [scaler.kind for scaler in self._standardised.scalers]
+        return structure_p_value(self.integrated.views, self.integrated.screens, kinds)
 
     def of_patients(self, patients: pd.Index) -> PreparedCohort:
         """The same kinds and covariates for a part of the cohort."""
         if self.annotated.cohort.patients.isin(patients).all():
             return self
-        return PreparedCohort(replace(self.annotated, cohort=subset(self.annotated.cohort, patients)), self.reusable)
+        part = replace(self.annotated, cohort=subset(self.annotated.cohort, patients))
+        return PreparedCohort(part, self.reusable, self.keep_sex)
 
 
 def prepare(
@@ -92,7 +113,10 @@ def prepare(
     adjust: Covariates | None = None,
     *,
     reusable: bool = False,
+    keep_sex: bool = False,
 ) -> PreparedCohort:
+    if not isinstance(keep_sex, bool | np.bool_):
+        raise InputError(f"`keep_sex` must be true or false, not {keep_sex!r}.")
     covariates = as_covariates(adjust)
     cohort = omics if isinstance(omics, Cohort) else align(as_tables(omics))
-    return PreparedCohort(annotate(cohort, kinds, batch, covariates), reusable)
+    return PreparedCohort(annotate(cohort, kinds, batch, covariates), reusable, keep_sex)

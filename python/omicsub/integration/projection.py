@@ -23,7 +23,6 @@ class Views:
     directional: bool  # whether only the direction of a patient's scores counts
     features: list[Values]  # each omic's weighted features, for those who have it
     feature_rows: np.ndarray  # patients by omics: each patient's row in `features`
-    only_noise: bool = False  # no omic's features are more correlated than independent ones would be
 
     def subset(self, rows: np.ndarray | slice) -> Views:
         return replace(

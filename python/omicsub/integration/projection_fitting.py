@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from omicsub.cohort.sparse import Values, sums_of_squares
 from omicsub.integration.pca import basis, pca
 from omicsub.integration.projection import Projection, Views, capture, directions, familiarity, project
+from omicsub.integration.screening import Screen, rows_zeroed, screen
 from omicsub.integration.weights import feature_weights, omic_weights
 from omicsub.progress import track
 from omicsub.record.fields import Step
@@ -16,7 +17,6 @@ from omicsub.record.fields import Step
 DEFAULT_RANK = 32
 FLATTENING = 0.75  # the power of the eigenvalues: under 1, so that no single axis, such as purity, rules
 UNFAMILIAR_MARGIN = 0.9
-FAINT_SIGNAL = 0.2
 FEWEST_FEATURES_FOR_NOISE = 30  # among fewer, subtypes can sit so that the features are uncorrelated
 PCA = Step.of(
     "pca",
@@ -45,20 +45,29 @@ class Components:
         )
 
 
-def weighted_projection(omics: list[Values], present: np.ndarray) -> tuple[Projection, Views]:
-    """The default: weighted features and omics, and a flattened spectrum. The features are weighed in place."""
-    weights, signal = feature_weights(omics, present)
-    spaces = []
-    for values, own in zip(track(omics, "Reducing omics"), weights, strict=True):
-        values *= own
-        spaces.append(Components.of(values, *pca(values, DEFAULT_RANK)))
+def weighted_projection(
+    omics: list[Values], present: np.ndarray, screens: list[Screen] | None = None
+) -> tuple[Projection, Views]:
+    """The default: weighted features and omics, and a flattened spectrum. The features are weighed in place.
+
+    Noisy samples shape neither weights nor axes, and are projected as new patients are.
+    """
+    screens = screens or [screen(values) for values in omics]
+    weights, spaces = [], []
+    for position, values in enumerate(track(omics, "Reducing omics")):
+        noisy = screens[position].noisy
+        with rows_zeroed(values, noisy):
+            weights.append(feature_weights(values, position, screens, present))
+        values *= weights[-1]
+        with rows_zeroed(values, noisy):
+            spaces.append(Components.of(values, *pca(values, DEFAULT_RANK)))
+        spaces[-1].captures[noisy] = np.median(spaces[-1].captures)
     bases = [space.axes for space in spaces]
     scales = [(space.eigenvalues / space.eigenvalues[0]) ** ((FLATTENING - 1) / 2) for space in spaces]
     scores = project(omics, present, bases, scales)
-    shares = omic_weights(directions(scores), present, signal)
+    shares = omic_weights(directions(scores), present, screens)
     projection = Projection(weights, bases, scales, shares, True, *usual_fit(spaces, present, shares))
-    only_noise = float(signal.max()) < FAINT_SIGNAL and sum(map(len, weights)) >= FEWEST_FEATURES_FOR_NOISE
-    return projection, replace(projection.views_of_scores(scores, omics, present), only_noise=only_noise)
+    return projection, projection.views_of_scores(scores, omics, present)
 
 
 def usual_fit(spaces: list[Components], present: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, float]:

@@ -12,10 +12,10 @@ from sklearn.metrics import silhouette_score
 from omicsub.aliases import Covariates, Kinds, Omics, PerPatient
 from omicsub.docstrings import documented
 from omicsub.integration.candidate_ks import candidate_ks, check_distinct
-from omicsub.integration.graph import FUSION, fuse, joint_points
+from omicsub.integration.graph import FUSION, joint_points
 from omicsub.integration.prepare import PreparedCohort, prepare
 from omicsub.integration.projection import training_views
-from omicsub.integration.spectral import SPECTRAL_CLUSTERING, spectrum
+from omicsub.integration.spectral import SPECTRAL_CLUSTERING, spectrum_of
 from omicsub.integration.stability import STABILITY, SpectralInit, resample, spectral_init
 from omicsub.integration.structure_test import SIGNIFICANCE, report_structure
 from omicsub.progress import reporting, track
@@ -35,7 +35,7 @@ def choose(prepared: PreparedCohort, k: Iterable[int] | int | None) -> Selection
     """Cluster the fused graph at each k, and weigh the evidence for each."""
     ks = check_distinct(candidate_ks(k, len(prepared.annotated.cohort.names)), prepared.standardised().cohort)
     views = training_views(prepared.integrated.views)
-    whole = spectrum(fuse(views.scores, views.present, views.weights), max(ks))
+    whole = spectrum_of(views, max(ks))
     resamples = resample(views, max(ks))
     inits = {k: spectral_init(whole, resamples, k) for k in track(ks, "Comparing numbers of subtypes")}
     joint = joint_points(views.scores, views.weights)
@@ -72,6 +72,7 @@ def select_k(
     kinds: Kinds | None = None,
     batch: PerPatient | None = None,
     adjust: Covariates | None = None,
+    keep_sex: bool = False,
     verbose: bool = True,
 ) -> pd.DataFrame:
     """Show the evidence for each number of subtypes, from spectral clustering of the fused graph.
@@ -84,6 +85,7 @@ def select_k(
     {kinds}
     {batch}
     {adjust}
+    {keep_sex}
     {verbose}
 
     Returns
@@ -101,4 +103,4 @@ def select_k(
     3
     """
     with reporting(verbose):
-        return choose(prepare(omics, kinds, batch, adjust), k).evidence
+        return choose(prepare(omics, kinds, batch, adjust, keep_sex=keep_sex), k).evidence

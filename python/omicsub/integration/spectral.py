@@ -1,4 +1,4 @@
-"""Spectral clustering of the fused graph: its spectrum, its diffusion map, and k-means."""
+"""Spectral clustering of the fused graph: its spectrum, its diffusion map, and their partition."""
 
 from __future__ import annotations
 
@@ -7,19 +7,27 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 from scipy.sparse.linalg import LinearOperator, eigsh
+from scipy.spatial.distance import cdist
+from scipy.special import softmax
 from sklearn.cluster import KMeans
 
-from omicsub.integration.graph import PatientGraph
+from omicsub.integration.graph import PatientGraph, fuse
+from omicsub.integration.partitions import one_hot
+from omicsub.integration.projection import Views
 from omicsub.record.fields import Step
 
 LARGEST_DENSE = 1000
-DIFFUSION_STEPS = 4
+DIFFUSION_STEPS = 8
+MIXTURE_STEPS = 10
 PULL = 0.25  # 0 leaves patients where they are; 1 puts all on a sphere
 RESTARTS = 20
+LEAST_DEGREE = 0.1  # of the mean
 SPECTRAL_CLUSTERING = Step.of(
     "spectral_clustering",
     "The fused graph was partitioned by spectral clustering: k-means ({restarts} starts) on its diffusion map "
-    "({steps} steps, k - 1 axes, each patient divided by its length to the power {pull}).",
+    "({steps} steps, k - 1 axes, each patient divided by its length to the power {pull}), refined by "
+    "{mixture_steps} EM steps of a spherical Gaussian mixture.",
+    mixture_steps=MIXTURE_STEPS,
     restarts=RESTARTS,
     steps=DIFFUSION_STEPS,
     pull=PULL,
@@ -30,6 +38,7 @@ SPECTRAL_CLUSTERING = Step.of(
 class Spectrum:
     values: np.ndarray  # descending, without the trivial eigenvalue of 1
     vectors: np.ndarray
+    weights: np.ndarray  # of the patients: 1, but less for those who have only an omic of little weight
 
     def diffusion_map(self, k: int) -> np.ndarray:
         """Coordinates for k subtypes: weak axes are damped, and patients far out are pulled part of the way in."""
@@ -37,6 +46,30 @@ class Spectrum:
         points = self.vectors[:, : k - 1] * (strength / strength[0]) ** DIFFUSION_STEPS
         points = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12) ** PULL
         return np.asarray(points / np.sqrt((points**2).sum(axis=1).mean()))
+
+    def partition(self, k: int, tries: int = RESTARTS) -> np.ndarray:
+        points = self.diffusion_map(k)
+        labels = kmeans_labels(points, k, tries, self.weights)
+        refined = _mixture_labels(points, one_hot(labels, k), self.weights)
+        return refined if len(np.unique(refined)) == k else labels
+
+
+def _mixture_labels(points: np.ndarray, members: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """EM for Gaussians of one spherical variance. Unlike k-means, it does not pull the groups to equal sizes."""
+    variances = np.cov(points.T, aweights=weights).reshape(points.shape[1], -1).diagonal()
+    dimensions = variances.sum() ** 2 / (variances @ variances)  # damped axes count in part
+    for _ in range(MIXTURE_STEPS):
+        weighted = members * weights[:, None]
+        sizes = weighted.sum(axis=0) + 1e-9
+        distances = cdist(points, weighted.T @ points / sizes[:, None], "sqeuclidean")
+        variance = (weighted * distances).sum() / sizes.sum() / dimensions + 1e-4
+        members = softmax(np.log(sizes) - distances / (2 * variance), axis=1)
+    return np.asarray(members.argmax(axis=1))
+
+
+def spectrum_of(views: Views, largest_k: int) -> Spectrum:
+    """Of the fused graph, with the axes and the eigengap of any number of subtypes up to `largest_k`."""
+    return spectrum(fuse(views.scores, views.present, views.weights), largest_k)
 
 
 def spectrum(graph: PatientGraph, count: int) -> Spectrum:
@@ -46,7 +79,9 @@ def spectrum(graph: PatientGraph, count: int) -> Spectrum:
     """
     size = len(graph.degrees)
     count = min(count, size - 1)
-    scale = 1 / np.sqrt(graph.degrees.sum(axis=1, keepdims=True) + 1e-12)
+    degrees = graph.degrees.sum(axis=1, keepdims=True) + 1e-12
+    # Patients who have only an omic of little weight follow their neighbours, and can't make an axis of their own.
+    scale = 1 / np.sqrt(np.maximum(degrees, LEAST_DEGREE * degrees.mean()))
     walk = graph.edges.multiply(scale).multiply(scale.T).tocsr()
     expected = scale * graph.degrees / np.sqrt(graph.degrees.sum(axis=0))
     if size <= LARGEST_DENSE:
@@ -55,9 +90,9 @@ def spectrum(graph: PatientGraph, count: int) -> Spectrum:
         operator = LinearOperator(walk.shape, lambda x: walk @ x - expected @ (expected.T @ x), dtype=np.float64)
         start = np.random.default_rng(0).standard_normal(size)
         values, vectors = eigsh(operator, count, which="LA", v0=start, ncv=min(size, 3 * count + 30))
-    return Spectrum(values[::-1], vectors[:, ::-1] * scale)
+    return Spectrum(values[::-1], vectors[:, ::-1] / (scale * degrees), (scale**2 * degrees).ravel())
 
 
-def kmeans_labels(points: np.ndarray, k: int, tries: int = RESTARTS) -> np.ndarray:
+def kmeans_labels(points: np.ndarray, k: int, tries: int = RESTARTS, weights: np.ndarray | None = None) -> np.ndarray:
     """The best of several k-means runs. The draws are fixed, so the partition depends on the data alone."""
-    return np.asarray(KMeans(k, n_init=tries, random_state=0).fit_predict(points))
+    return np.asarray(KMeans(k, n_init=tries, random_state=0).fit_predict(points, sample_weight=weights))

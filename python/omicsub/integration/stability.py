@@ -8,10 +8,9 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.metrics import adjusted_rand_score
 
-from omicsub.integration.graph import fuse
 from omicsub.integration.partitions import match, one_hot
 from omicsub.integration.projection import Views
-from omicsub.integration.spectral import Spectrum, kmeans_labels, spectrum
+from omicsub.integration.spectral import Spectrum, spectrum_of
 from omicsub.progress import track
 from omicsub.record.fields import Step
 
@@ -58,14 +57,12 @@ def resample(views: Views, largest_k: int) -> list[Resample]:
     resamples = []
     for _ in track(range(RESAMPLES), "Resampling patients"):
         rows = np.sort(rng.choice(patients, size, replace=False))
-        graph = fuse(views.scores[:, rows], views.present[rows], views.weights)
-        resamples.append(Resample(rows, spectrum(graph, largest_k - 1)))
+        resamples.append(Resample(rows, spectrum_of(views.subset(rows), largest_k)))
     return resamples
 
 
 def spectral_init(whole: Spectrum, resamples: list[Resample], k: int) -> SpectralInit:
-    points = whole.diffusion_map(k)
-    labels = kmeans_labels(points, k)
+    points, labels = whole.diffusion_map(k), whole.partition(k)
     members = one_hot(labels, k)
     centres = members.T @ points / np.maximum(members.sum(axis=0), 1)[:, None]
     distances = (points**2).sum(axis=1, keepdims=True) - 2 * points @ centres.T + (centres**2).sum(axis=1)
@@ -74,7 +71,7 @@ def spectral_init(whole: Spectrum, resamples: list[Resample], k: int) -> Spectra
 
     votes, agreements = members.copy(), []
     for sample in resamples:
-        found = one_hot(kmeans_labels(sample.spectrum.diffusion_map(k), k, tries=3), k)
+        found = one_hot(sample.spectrum.partition(k, tries=3), k)
         votes[sample.rows] += found[:, match(members[sample.rows], found)]
         agreements.append(adjusted_rand_score(labels[sample.rows], found.argmax(axis=1)))
     memberships = (closeness + votes / votes.sum(axis=1, keepdims=True)) / 2

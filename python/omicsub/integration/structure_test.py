@@ -10,9 +10,11 @@ import numpy as np
 
 from omicsub.errors import NoStructureWarning, warn
 from omicsub.integration.graph import fuse
+from omicsub.integration.null_views import tested_views
 from omicsub.integration.projection import Views
+from omicsub.integration.projection_fitting import FEWEST_FEATURES_FOR_NOISE
+from omicsub.integration.screening import Screen
 from omicsub.integration.spectral import spectrum
-from omicsub.integration.stability import subsample_size
 from omicsub.progress import track
 from omicsub.record.fields import Step
 
@@ -20,6 +22,7 @@ NULL_DRAWS = 39
 FEWEST_TO_ROTATE = 30
 SIGNIFICANCE = 1 / (NULL_DRAWS + 1)  # the cohort must beat every draw
 LARGEST_TESTED_K = 8
+FAINT_SIGNAL = 0.2
 
 
 def report_structure(p_value: float) -> Step:
@@ -33,31 +36,40 @@ def report_structure(p_value: float) -> Step:
     return Step.of(
         "structure_test",
         "Against {draws} simulated cohorts from one Gaussian with the same covariance, a test of the fused graph's "
-        "spectrum found {verdict} (p = {p_value:.2g}).",
+        "spectrum found {verdict} (p = {p_value:.2g}). The test leaves out noisy and duplicated samples, takes beta "
+        "values as normal scores, and takes mutations only if they co-occur beyond the patients' burden.",
         draws=NULL_DRAWS,
         verdict="structure" if p_value <= SIGNIFICANCE else "no structure",
         p_value=p_value,
     )
 
 
-def structure_p_value(views: Views) -> float:
+def structure_p_value(views: Views, screens: list[Screen], kinds: list[str]) -> float:
     """How often one population gives a graph that falls apart as readily as the cohort's, at its best k."""
-    if views.only_noise:
+    views, telling = tested_views(views, screens, kinds)
+    if _only_noise([screen for screen, tells in zip(screens, telling, strict=True) if tells]):
         return 1.0  # sparse or skewed noise is not Gaussian, and would pass for structure below
     rng = np.random.default_rng(0)
-    rows = np.sort(rng.permutation(len(views.present))[: subsample_size(0)])
-    patterns = np.unique(views.present[rows], axis=0, return_inverse=True)[1].ravel()
+    rows, weights = views.present[:, telling].any(axis=1), views.weights[telling] / views.weights[telling].sum()
+    scores, present = views.scores[telling][:, rows], views.present[rows][:, telling]
+    patterns = np.unique(present, axis=0, return_inverse=True)[1].ravel()
     tested = _in_large_groups(patterns)
-    scores, present, patterns = views.scores[:, rows[tested]], views.present[rows[tested]], patterns[tested]
+    scores, present, patterns = scores[:, tested], present[tested], patterns[tested]
     draws = [scores, *(_rotate(scores, patterns, rng) for _ in range(NULL_DRAWS))]
     spectra = [
-        spectrum(fuse(draw, present, views.weights), LARGEST_TESTED_K - 1).values
+        spectrum(fuse(draw, present, weights), LARGEST_TESTED_K - 1).values
         for draw in track(draws, "Testing structure")
     ]
     separation = -np.log(np.maximum(1 - np.stack(spectra), 1e-6)).cumsum(axis=1)
     standardised = (separation - separation.mean(axis=0)) / np.maximum(separation.std(axis=0), 1e-9)
     best = standardised.max(axis=1)
     return float(np.mean(best >= best[0]))
+
+
+def _only_noise(screens: list[Screen]) -> bool:
+    """Whether no omic's features are more correlated than independent ones would be."""
+    few_features = 0 < sum(len(screen.feature_ss) for screen in screens) < FEWEST_FEATURES_FOR_NOISE
+    return not few_features and all(screen.signal < FAINT_SIGNAL for screen in screens)
 
 
 def _in_large_groups(patterns: np.ndarray) -> np.ndarray:

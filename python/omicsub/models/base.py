@@ -66,6 +66,7 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
     _saved_tables: ClassVar[tuple[str, ...]] = ("k_evidence_",)
     n_clusters: int | None
     kinds: Kinds | None
+    keep_sex: bool = False
     verbose: bool
     record_: FitRecord
 
@@ -125,7 +126,9 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         """
         with reporting(self.verbose):
             # A published recipe leaves the aligned values to the default one, for the choice of k.
-            return self.fit_prepared(prepare(omics, self.kinds, batch, adjust, reusable=self.check_params() != DEFAULT))
+            reusable = self.check_params() != DEFAULT
+            prepared = prepare(omics, self.kinds, batch, adjust, reusable=reusable, keep_sex=self.keep_sex)
+            return self.fit_prepared(prepared)
 
     def check_params(self) -> Recipe:
         """:meta private:"""

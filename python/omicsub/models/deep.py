@@ -72,6 +72,7 @@ class DeepEstimator(IntegratedEstimator):
         *,
         preset: str = "default",
         kinds: Kinds | None = None,
+        keep_sex: bool = False,
         n_restarts: int | None = None,
         random_state: int | None = 0,
         device: str = "auto",
@@ -80,6 +81,7 @@ class DeepEstimator(IntegratedEstimator):
         self.n_clusters = n_clusters
         self.preset = preset
         self.kinds = kinds
+        self.keep_sex = keep_sex
         self.n_restarts = n_restarts
         self.random_state = random_state
         self.device = device

@@ -38,6 +38,7 @@ class FusedGraph(IntegratedEstimator):
     ----------
     {n_clusters}
     {kinds}
+    {keep_sex}
     random_state : int
         Changes nothing, as the result depends on the data alone; it lets one call serve every estimator.
     {verbose}
@@ -61,11 +62,13 @@ class FusedGraph(IntegratedEstimator):
         n_clusters: int | None = None,
         *,
         kinds: Kinds | None = None,
+        keep_sex: bool = False,
         random_state: int | None = 0,
         verbose: bool = True,
     ) -> None:
         self.n_clusters = n_clusters
         self.kinds = kinds
+        self.keep_sex = keep_sex
         self.random_state = random_state
         self.verbose = verbose
 

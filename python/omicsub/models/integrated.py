@@ -9,11 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from omicsub.cohort.dropped import DropLog
 from omicsub.integration.calibration import Calibration, calibrate
 from omicsub.integration.factor_model import RANK
+from omicsub.integration.flags import warn_of
+from omicsub.integration.prepare import PreparedCohort
 from omicsub.integration.projection import Projection, Views
 from omicsub.models.base import Placement, SubtypeEstimator
 from omicsub.models.transfer import Axes
+from omicsub.preprocessing.pipeline import Standardised
+from omicsub.record.fields import Step
 
 INTEGRATION = """
     Each omic is preprocessed by its kind. Features get cross-omic weights, by how well the other omics predict them,
@@ -42,7 +47,9 @@ ATTRIBUTES = """
     preprocessing_ : DataFrame
         What was done to each omic.
     dropped_ : DataFrame
-        Every sample and feature that was left out, and why.
+        Every sample and feature that was left out or given no weight, and why.
+    flagged_ : DataFrame
+        Noisy and duplicated samples: `sample`, `reason` and `detail`. They keep their subtypes.
     record_ : FitRecord
         Every setting and step as fields, which `methods_text` puts into words."""
 
@@ -80,6 +87,14 @@ class IntegratedEstimator(SubtypeEstimator):
     def _axes(self) -> Axes:
         projection = self._projection
         return [(own, axes[:, :RANK]) for own, axes in zip(projection.feature_weights, projection.bases, strict=True)]
+
+    def _keep(self, prepared: PreparedCohort, standardised: Standardised, placed: Placement, steps: list[Step]) -> None:
+        super()._keep(prepared, standardised, placed, steps)
+        integrated = prepared.integrated
+        if self._projection is integrated.projection:  # the paper presets use every feature
+            self.dropped_ = DropLog(standardised.cohort.dropped.entries + integrated.set_aside.entries).table()
+        self.flagged_ = integrated.flagged
+        warn_of(self.flagged_)
 
     def _place(self, values: list[Any], present: np.ndarray) -> Placement:
         views = self._projection.views(values, present)

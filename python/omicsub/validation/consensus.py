@@ -12,10 +12,9 @@ from omicsub.docstrings import documented
 from omicsub.errors import InputError, collecting, require_whole
 from omicsub.evidence.features.measurements import prepare_like_fit
 from omicsub.evidence.subjects import Subjects
-from omicsub.integration.graph import fuse
 from omicsub.integration.partitions import one_hot
 from omicsub.integration.prepare import PreparedCohort
-from omicsub.integration.spectral import kmeans_labels, spectrum
+from omicsub.integration.spectral import spectrum_of
 from omicsub.integration.stability import RESAMPLED_SHARE
 from omicsub.models.registry import build
 from omicsub.progress import reporting, track
@@ -58,9 +57,8 @@ def _refit(record: FitRecord, prepared: PreparedCohort) -> pd.Series:
     if not _starts_from_graph(record):
         model = build(record.method, **record.params | {"n_clusters": record.k}).fit_prepared(prepared)
         return model.assignments_["subtype"] - 1
-    views = prepared.integrated.views
-    points = spectrum(fuse(views.scores, views.present, views.weights), record.k).diffusion_map(record.k)
-    return pd.Series(kmeans_labels(points, record.k), prepared.standardised().cohort.patients)
+    labels = spectrum_of(prepared.integrated.views, record.k).partition(record.k)
+    return pd.Series(labels, prepared.standardised().cohort.patients)
 
 
 def consensus_of(fit: Fit, prepared: PreparedCohort, resamples: int, most_patients: int, seed: int) -> Consensus:

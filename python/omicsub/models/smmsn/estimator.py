@@ -35,6 +35,7 @@ class SMMSN(DeepEstimator):
     {n_clusters}
     {preset}
     {kinds}
+    {keep_sex}
     {training}
     {verbose}
 

@@ -42,6 +42,7 @@ class SubtypeWGME(DeepEstimator):
     whole_encoder : {"mixer", "dense", "none"}
         The paper's two ablations: a dense layer in the mixer's place, or the per-omic encoders alone.
     {kinds}
+    {keep_sex}
     {training}
     {verbose}
 
@@ -67,6 +68,7 @@ class SubtypeWGME(DeepEstimator):
         preset: str = "default",
         whole_encoder: str = "mixer",
         kinds: Kinds | None = None,
+        keep_sex: bool = False,
         n_restarts: int | None = None,
         random_state: int | None = 0,
         device: str = "auto",
@@ -76,6 +78,7 @@ class SubtypeWGME(DeepEstimator):
             n_clusters,
             preset=preset,
             kinds=kinds,
+            keep_sex=keep_sex,
             n_restarts=n_restarts,
             random_state=random_state,
             device=device,
