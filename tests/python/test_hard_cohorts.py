@@ -27,7 +27,8 @@ def test_outlying_patients_do_not_become_a_subtype():
     omics, clinical = simulate_cohort(90, (400, 200), 3)
     for values in omics.values():
         values.iloc[::30] *= 8
-    assert recovery(SMMSN(3), omics, clinical) > 0.9
+    with pytest.warns(omicsub.OmicsubWarning, match="noisier"):
+        assert recovery(SMMSN(3), omics, clinical) > 0.9
 
 
 def test_library_size_does_not_decide():

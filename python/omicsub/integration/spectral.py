@@ -18,15 +18,17 @@ from omicsub.record.fields import Step
 
 LARGEST_DENSE = 1000
 DIFFUSION_STEPS = 8
-MIXTURE_STEPS = 10
+LEAST_DAMPING = 0.2  # so that a faint subtype's axis survives beside a strong one
+MIXTURE_STEPS = 2  # more would go on to empty a subtype that lies between two others
 PULL = 0.25  # 0 leaves patients where they are; 1 puts all on a sphere
 RESTARTS = 20
 LEAST_DEGREE = 0.1  # of the mean
 SPECTRAL_CLUSTERING = Step.of(
     "spectral_clustering",
     "The fused graph was partitioned by spectral clustering: k-means ({restarts} starts) on its diffusion map "
-    "({steps} steps, k - 1 axes, each patient divided by its length to the power {pull}), refined by "
-    "{mixture_steps} EM steps of a spherical Gaussian mixture.",
+    "({steps} steps, k - 1 axes, none damped below {least} of the first, each patient divided by its length to the "
+    "power {pull}), refined by {mixture_steps} EM steps of a spherical Gaussian mixture.",
+    least=LEAST_DAMPING,
     mixture_steps=MIXTURE_STEPS,
     restarts=RESTARTS,
     steps=DIFFUSION_STEPS,
@@ -43,7 +45,7 @@ class Spectrum:
     def diffusion_map(self, k: int) -> np.ndarray:
         """Coordinates for k subtypes: weak axes are damped, and patients far out are pulled part of the way in."""
         strength = np.maximum(self.values[: k - 1], 1e-3)
-        points = self.vectors[:, : k - 1] * (strength / strength[0]) ** DIFFUSION_STEPS
+        points = self.vectors[:, : k - 1] * np.maximum((strength / strength[0]) ** DIFFUSION_STEPS, LEAST_DAMPING)
         points = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12) ** PULL
         return np.asarray(points / np.sqrt((points**2).sum(axis=1).mean()))
 
