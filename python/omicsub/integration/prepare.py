@@ -16,7 +16,7 @@ from omicsub.integration.flags import flag_steps, flag_table
 from omicsub.integration.projection import MOST_TRAINING_PATIENTS, Projection, Views, training_views
 from omicsub.integration.projection_fitting import PCA, weighted_projection
 from omicsub.integration.screening import Screen, screen
-from omicsub.integration.sex import ON_SEX_CHROMOSOME, TRACKS_SEX, sex_linked, sex_steps
+from omicsub.integration.sex import ON_SEX_CHROMOSOME, TRACKS_SEX, InferredSex, infer_sex, sex_steps
 from omicsub.integration.structure_test import structure_p_value
 from omicsub.integration.weights import weighting_steps
 from omicsub.io.covariates import as_covariates
@@ -75,11 +75,18 @@ class PreparedCohort:
         """`integrated` weighs the default's matrices in place. Those of a published recipe are the caller's."""
         return self._standardised if recipe == DEFAULT else standardise(transform(self.annotated, recipe))
 
+    @property
+    def _kinds(self) -> dict[str, str]:
+        return {scaler.omic: scaler.kind for scaler in self._standardised.scalers}
+
+    @cached_property
+    def sex(self) -> InferredSex:
+        return infer_sex(self._standardised.cohort, self._kinds)
+
     @cached_property
     def integrated(self) -> Integrated:
-        cohort = self._standardised.cohort
-        kinds = {scaler.omic: scaler.kind for scaler in self._standardised.scalers}
-        set_aside, dropped = {} if self.keep_sex else sex_linked(cohort, kinds), DropLog()
+        cohort, kinds = self._standardised.cohort, self._kinds
+        set_aside, dropped = {} if self.keep_sex else self.sex.reasons, DropLog()
         for omic in (omic for omic in cohort.omics if omic.name in set_aside):
             omic.values *= set_aside[omic.name] == ""
             for reason in (ON_SEX_CHROMOSOME, TRACKS_SEX):
@@ -95,8 +102,7 @@ class PreparedCohort:
 
     @cached_property
     def structure_p_value(self) -> float:
-        kinds = [scaler.kind for scaler in self._standardised.scalers]
-        return structure_p_value(self.integrated.views, self.integrated.screens, kinds)
+        return structure_p_value(self.integrated.views, self.integrated.screens, [*self._kinds.values()])
 
     def of_patients(self, patients: pd.Index) -> PreparedCohort:
         """The same kinds and covariates for a part of the cohort."""

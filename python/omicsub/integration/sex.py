@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -77,11 +78,14 @@ def _opposed(y_genes: np.ndarray, xist: np.ndarray) -> bool:
     return bool((-np.sign(y_genes[np.abs(y_genes).argmax()]) * xist).max() > 0.4)
 
 
-def sex_linked(cohort: Cohort, kinds: Mapping[str, str]) -> dict[str, np.ndarray]:
-    """For each standardised omic, why each feature is to be set aside, or "". Empty if no omic shows two sexes.
+@dataclass(frozen=True)
+class InferredSex:
+    groups: pd.Series | None  # 0 or 1, in no fixed order, by patient key; None where no omic shows two sexes
+    reasons: dict[str, np.ndarray]  # by omic, why each feature is to be set aside, or ""
 
-    Mutations stay, as X holds drivers such as ATRX and KDM6A.
-    """
+
+def infer_sex(cohort: Cohort, kinds: Mapping[str, str]) -> InferredSex:
+    """From standardised omics. Mutations are never set aside, as X holds drivers such as ATRX and KDM6A."""
     omics = [omic for omic in cohort.omics if kinds[omic.name] != "mutation"]
     places = {o.name: _locate(o.features) if o.named_features else np.full(len(o.features), "") for o in omics}
     revealed = (_revealed_sex(omic, places[omic.name]) for omic in omics if kinds[omic.name] not in DISCRETE)
@@ -93,7 +97,7 @@ def sex_linked(cohort: Cohort, kinds: Mapping[str, str]) -> dict[str, np.ndarray
         why[places[omic.name] != ""] = ON_SEX_CHROMOSOME
         if (why == "").sum() >= 2:  # an omic of nothing else was given for these very features
             reasons[omic.name] = why
-    return reasons
+    return InferredSex(max(sexes, key=len, default=None), reasons)
 
 
 def _tracks(values: Values, sex: np.ndarray) -> np.ndarray:
