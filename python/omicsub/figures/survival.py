@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from textwrap import fill
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -164,6 +165,6 @@ def plot_biomarkers(curves: Mapping[str, pd.DataFrame], *, time_label: str | Non
         _draw_curves(ax, steps, HIGH_LOW, bands=False)
         ax.set_title("\n".join(style.label(line, 28) for line in title.split("\n")), fontsize=9)
         ax.set_xlabel(time_label or steps["time_label"][0])
-    axes[0].set_ylabel(panels[0]["survival_label"][0])
+    axes[0].set_ylabel(fill(panels[0]["survival_label"][0], 26))
     figure.legend(handles=style.swatches(HIGH_LOW), loc="outside lower center", ncols=2, frameon=False)
     return figure
