@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -44,7 +46,7 @@ def test_smmsns_own_recipe():
 
 def test_wgmes_own_recipe():
     counts = pd.DataFrame({"a": [0, 10, 1000, np.nan], "b": [100, 101, 102, 103], "c": [5, 50, 500, 5000]})
-    cohort, _, _ = run([counts], WGME_PAPER)
+    cohort, _, _ = run([counts], replace(WGME_PAPER, fewest_features=1))
     np.testing.assert_allclose(cohort.omics[0].values, zscore(np.log2(counts[["a", "c"]].fillna(0) + 1)), atol=1e-5)
     assert cohort.dropped.entries == [("omic1", "feature", "b", "variance below 0.2")]
 

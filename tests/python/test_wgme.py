@@ -69,7 +69,7 @@ def test_the_encoder_against_a_plain_transcription():
         return layer(f"{name}.layers.1", gelu(layer(f"{name}.layers.0", values, copy)), copy)
 
     x = layer("mixer.embedding", batch.patches.numpy())
-    u = x + block("mixer.halves.0.dense", normalised(x).mT).mT
+    u = x + block("mixer.halves.0.dense", normalised(x).swapaxes(-1, -2)).swapaxes(-1, -2)
     y = u + block("mixer.halves.1.dense", normalised(u))
     each = np.hstack([block("omic_encoders", points, omic) for omic, points in enumerate(batch.points.numpy())])
     z = gelu(normalised(layer("fusion", each) + layer("whole_fusion", normalised(y).mean(axis=1)), axis=0))

@@ -168,6 +168,7 @@ def with_steps(record: OmicRecord, scaler: Scaler | None, recipe: Recipe) -> Omi
         most_missing_per_patient=recipe.most_missing_per_patient,
         zero_fill=recipe.zero_fill,
         least_variance=recipe.least_variance,
+        fewest_features=recipe.fewest_features,
         most_features=recipe.most_features,
     )
     if scaler is None:

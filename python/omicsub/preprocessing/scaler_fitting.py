@@ -67,11 +67,12 @@ def fit_scaler(
 def _informative(omic: Omic, sd: np.ndarray, centres: np.ndarray, recipe: Recipe, log: DropLog) -> np.ndarray:
     flat = sd <= 1e-6 * np.abs(centres).max(axis=0)
     log.features(omic.name, omic.features[flat], "constant")
-    faint = ~flat & (sd < recipe.least_variance**0.5)
+    ranks = np.argsort(np.argsort(-sd, kind="stable")) if recipe.fewest_features or recipe.most_features else 0
+    faint = ~flat & (sd < recipe.least_variance**0.5) & (ranks >= recipe.fewest_features)
     log.features(omic.name, omic.features[faint], f"variance below {recipe.least_variance}")
     keep = ~flat & ~faint
     if recipe.most_features:
-        surplus = keep & (np.argsort(np.argsort(-sd, kind="stable")) >= recipe.most_features)
+        surplus = keep & (ranks >= recipe.most_features)
         log.features(omic.name, omic.features[surplus], f"not among the {recipe.most_features} most variable")
         keep &= ~surplus
     return np.asarray(keep)

@@ -44,6 +44,7 @@ class OmicRecord:
     small_batches: int = 0  # whose shifts were shrunk
     adjusted: bool = False
     least_variance: float = 0.0
+    fewest_features: int = 0
     most_features: int | None = None
     z_scored: bool = False
     clip: float = 0.0
@@ -54,6 +55,7 @@ class OmicRecord:
         if not self.features_used:
             return "left out: no feature passed the filters"
         shrunk = f" ({self.small_batches} small ones with shrinkage)" if self.small_batches else ""
+        floor = f" or among the {self.fewest_features} most variable" if self.fewest_features else ""
         steps = {
             "zeros taken as not detected": self.zero_is_missing,
             "missing cells set to 0": self.zero_fill,
@@ -65,7 +67,7 @@ class OmicRecord:
             "detection rate regressed out": self.detection_adjusted,
             "covariates regressed out": self.adjusted,
             f"{self.batches} batches centred{shrunk}": self.batches > 1,
-            f"variance of at least {self.least_variance}": self.least_variance > 0,
+            f"variance of at least {self.least_variance}{floor}": self.least_variance > 0,
             f"at most the {self.most_features} most variable": self.most_features is not None,
             "z-scored": self.z_scored,
             f"clipped at {self.clip:g}": self.clip > 0,
