@@ -54,6 +54,12 @@ def test_shuffled_features_give_no_confidence(model, omics):
     assert model.assign({"mrna": shuffled})["confidence"].mean() < 0.5
 
 
+def test_a_profile_far_beyond_the_training_patients_gives_no_confidence(model, omics):
+    patient = omics["mrna"][:1]
+    noisy = patient + 3 * np.random.default_rng(0).standard_normal(patient.shape)
+    assert model.assign({"mrna": noisy}, rescale=False)["confidence"].item() < 0.6
+
+
 def test_a_stored_model_gives_its_training_patients_their_probabilities(model, omics, tmp_path):
     model.save(tmp_path / "model.omicsub")
     again = omicsub.load(tmp_path / "model.omicsub").assign(omics).drop(columns="outlier")

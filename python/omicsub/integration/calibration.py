@@ -20,15 +20,17 @@ COVARIANCE_SHRINKAGE = 0.1
 FEWEST_FOR_OFFSETS = 10  # patients who lack the same omics
 COUNT_SHARPNESS = 10  # makes a softmax count patients as the argmax does
 OFFSET_PENALTY = 1.0  # patients per unit of log-odds
-FULL_INFORMATION = 0.5  # of the way from chance to the usual capture, on the log scale
+FULL_INFORMATION = 0.7  # of the way from chance to the usual capture, on the log scale
 LEAST_CONTRAST = 0.02  # keeps full confidence where the components hold every profile, real or not
+EXCESS_POWER = 3  # twice the largest usual sum of squares leaves an eighth of the information
 LEAST_INFORMATION = 0.01  # keeps the subtypes' order
 CALIBRATION = Step.of(
     "calibration",
     "For a patient who lacked omics, that share of the omic weight went to a linear discriminant analysis of "
     "leave-one-out ridge predictions (penalty {ridge}) from the other omics, and the log-odds of at least {patients} "
     "patients who lacked the same omics were shifted towards the subtype sizes which it expected. Probabilities were "
-    "flattened where the principal components explained a profile little better than chance.",
+    "flattened where the principal components explained a profile little better than chance, or where it lay "
+    "further from the mean than 99% of the training profiles.",
     ridge=RIDGE,
     patients=FEWEST_FOR_OFFSETS,
 )
@@ -45,6 +47,7 @@ class Calibration:
     patterns: np.ndarray  # the sets of omics that have offsets
     offsets: np.ndarray
     chance_capture: np.ndarray
+    largest_ss: np.ndarray  # for each omic, the sum of squares that few training profiles exceed
     influence: float = 1.0  # under 1 where the discriminant analysis would otherwise empty a subtype
 
     def __call__(self, probabilities: np.ndarray, views: Views, projection: Projection) -> np.ndarray:
@@ -52,8 +55,11 @@ class Calibration:
         for pattern, offsets in zip(self.patterns, self.offsets, strict=True):
             rows = (views.present == pattern).all(axis=1)
             mixed[rows] = softmax(_log(mixed[rows]) + self.influence * offsets, axis=1)
-        information = self._information(views, projection)[:, None]
-        return np.asarray(information * mixed + (1 - information) / mixed.shape[1])
+        # A lack of omics can change the subtype, but never raises the confidence.
+        uniform = 1 / mixed.shape[1]
+        ceiling = (probabilities.max(axis=1) - uniform) / np.maximum(mixed.max(axis=1) - uniform, 1e-9)
+        kept = np.clip(np.minimum(ceiling, 1) * self._information(views, projection), LEAST_INFORMATION, 1)[:, None]
+        return np.asarray(kept * mixed + (1 - kept) * uniform)
 
     def mix(self, probabilities: np.ndarray, views: Views) -> np.ndarray:
         absent = self.influence * (~views.present @ views.weights)[:, None]
@@ -71,13 +77,19 @@ class Calibration:
         return np.asarray(softmax(logits, axis=1))
 
     def _information(self, views: Views, projection: Projection) -> np.ndarray:
-        """From 0 where the components capture a profile as they would shuffled features, to 1."""
+        """From 0 where the components capture a profile as they would shuffled features, to 1.
+
+        Values under the wrong features' names can follow the components, but lie far from the features' means.
+        """
         contrast = np.maximum(np.log(projection.usual_capture / self.chance_capture), 0)
         found = np.minimum(_log(projection.captures(views) / self.chance_capture), contrast) * (contrast > 0)
         shares = views.present * views.weights / (views.present @ views.weights)[:, None]
         usual = shares @ contrast
         ratio = ((shares * found).sum(axis=1) + LEAST_CONTRAST) / (FULL_INFORMATION * usual + LEAST_CONTRAST)
-        return np.asarray(np.clip(ratio, LEAST_INFORMATION, 1))
+        excess = np.zeros(shares.shape)
+        for position, (values, largest) in enumerate(zip(views.features, self.largest_ss, strict=True)):
+            excess[views.present[:, position], position] = np.maximum(_log(sums_of_squares(values, 1) / largest), 0)
+        return np.asarray(np.minimum(ratio, 1) * np.exp(-EXCESS_POWER * (shares * excess).sum(axis=1)))
 
 
 def calibrate(probabilities: np.ndarray, views: Views, projection: Projection) -> Calibration:
@@ -95,6 +107,7 @@ def calibrate(probabilities: np.ndarray, views: Views, projection: Projection) -
         patterns=views.present[:0],
         offsets=np.empty((0, k)),
         chance_capture=_chance_capture(views, projection),
+        largest_ss=np.array([np.quantile(sums_of_squares(x, 1), 0.99, method="higher") for x in views.features]),
     )
     # From weak evidence the likeliest subtype wins too often, which would tie the subtypes to what was measured.
     mixed, posterior = calibration.mix(probabilities, views), calibration.posterior(views)
