@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+from argparse import BooleanOptionalAction
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from omicsub import __version__
@@ -30,7 +31,9 @@ OPTIONS: dict[str, dict[str, dict[str, Any]]] = {
     "clinical data": {
         "--clinical": _option("FILE", "a table with a row per patient"),
         "--sample": _option("COLUMN", "its column of patients' names, if that is not found"),
-        "--endpoint": _option("NAME", "OS (the default), PFS, DFS, DSS, PFI, DFI, RFS or EFS"),
+        "--endpoint": _option("NAME", "OS (the default), PFS, DFS, DSS, PFI, DFI, RFS or EFS", action="append"),
+        "--horizon": _option("YEARS", "censor follow-up here", type=float),
+        "--strata": _option("COLUMN", "stratify the log-rank tests and Cox models by it", action="append"),
         "--time": _option("COLUMN", "the survival time, if that is not found"),
         "--event": _option("COLUMN", "the survival status, if that is not found"),
         "--time-unit": _option(None, "where the times don't tell", choices=["days", "weeks", "months", "years"]),
@@ -40,6 +43,7 @@ OPTIONS: dict[str, dict[str, dict[str, Any]]] = {
         "--kind": _option("NAME=KIND", f"override an omic's kind: {KINDS}", action="append"),
         "--batch": _option("COLUMN", "the clinical column of batches to remove"),
         "--adjust": _option("COLUMN", "a covariate, such as purity, to regress out of the omics", action="append"),
+        "--keep-sex": _option(None, "let sex-linked features count", action="store_true", default=None),
         "--keep": _option(None, "use only these features", choices=["coding", "noncoding"]),
         "--regions": _option("FILE", "a table of each feature's genomic region, for --keep and the report"),
     },
@@ -67,6 +71,17 @@ OPTIONS: dict[str, dict[str, dict[str, Any]]] = {
         "--scheduler": _option("ADDRESS", "run on this Dask cluster"),
         "--checkpoint": _option("FOLDER", "keep finished fits here, and resume from them"),
     },
+    "new patients": {
+        "--new-omic": _option("NAME=FILE", "an omic of a second cohort, to validate the subtypes in", action="append"),
+        "--new-study": _option("PATH", "the second cohort as a --study"),
+        "--new-clinical": _option("FILE", "its clinical table"),
+        "--rescale": _option(
+            None, "force or forbid rescaling; by default it is found out", action=BooleanOptionalAction
+        ),
+        "--feature-map": _option(
+            "FILE", "a table from the new features' names to the model's, such as probes to genes"
+        ),
+    },
     "output": {
         "--out": _option("FOLDER", "default: results", default="results"),
         "--overwrite": _option(None, "replace what omicsub wrote there before", action="store_true"),
@@ -74,9 +89,11 @@ OPTIONS: dict[str, dict[str, dict[str, Any]]] = {
     },
 }
 INPUT, OUTPUT = [*OPTIONS["input"], "--clinical", "--sample"], list(OPTIONS["output"])
-PREPROCESSING, SURVIVAL = list(OPTIONS["preprocessing"]), ["--endpoint", "--time", "--event"]
+PREPROCESSING, SURVIVAL = list(OPTIONS["preprocessing"]), ["--endpoint", "--time", "--event", "--time-unit"]
 MODEL = [*OPTIONS["model"], "--no-report"]
-REPORT = [*SURVIVAL, "--time-unit", "--known", "--covariate", "--treatment", "--treated", "--gene-sets"]
+SECOND_COHORT, NEW_PATIENTS = ["--new-omic", "--new-study", "--new-clinical"], ["--rescale", "--feature-map"]
+OUTCOMES = [*SURVIVAL, "--horizon", "--strata", "--known"]
+REPORT = [*OUTCOMES, "--covariate", "--treatment", "--treated", "--gene-sets"]
 MANY_FITS = [*OPTIONS["fits"], "--kind", "--batch", "--device", "--seed"]
 # An option, and those of which it needs one.
 NEEDS = {
@@ -115,29 +132,70 @@ def _parser() -> argparse.ArgumentParser:
                 group.add_argument(flag, **options[flag])
         return own
 
+    _add_fitting_commands(command)
+    _add_follow_ups(command)
+    return parser
+
+
+def _takes(command: argparse.ArgumentParser, **required: bool) -> None:
+    texts = {"model": "the model.omicsub of a run", "subtypes": "a table of sample and subtype"}
+    for name, needed in required.items():
+        command.add_argument(f"--{name}", required=needed, metavar="FILE", help=texts[name])
+
+
+def _add_fitting_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
     summary = "show what would be read, dropped and assumed, without fitting"
-    command("check", summary, *INPUT, *PREPROCESSING, *SURVIVAL, "--time-unit")
+    command("check", summary, *INPUT, *PREPROCESSING, *SURVIVAL)
     run = command("run", "find subtypes and write the report", *INPUT, *PREPROCESSING, *MODEL, *REPORT, *OUTPUT)
     run.add_argument("-k", type=int, help="the number of subtypes; chosen from 2 to 8 if left out")
     demo = command("demo", "do the same for the bundled adrenocortical carcinomas", *MODEL, *OUTPUT)
     demo.add_argument("-k", type=int, default=3, help="the number of subtypes; default: 3")
     demo.set_defaults(known="published_subtype")
-    predict = command("predict", "assign new patients with a saved model", *INPUT, *OUTPUT)
-    predict.add_argument("--model", required=True, metavar="FILE", help="the model.omicsub of a run")
-    predict.add_argument("--rescale", action="store_true", help="standardise by the new cohort's own statistics")
-    flags = [*INPUT, *REPORT, "--kind", "--batch", "--regions", "--seed", *OUTPUT]
-    report = command("report", "write the report for any labels", *flags)
-    report.add_argument("--subtypes", required=True, metavar="FILE", help="a table of sample and subtype")
     select_k = command("select-k", "show the evidence for each number of subtypes", *INPUT, *PREPROCESSING, *OUTPUT)
     select_k.add_argument("-k", type=int, nargs="+", help="the numbers to compare; default: 2 to 8")
-    benchmark = command("benchmark", "compare methods on one cohort", *INPUT, *SURVIVAL, "--known", *MANY_FITS, *OUTPUT)
+    benchmark = command("benchmark", "compare methods on one cohort", *INPUT, *OUTCOMES, *MANY_FITS, *OUTPUT)
     benchmark.add_argument("-k", type=int, required=True, help="the number of subtypes")
     benchmark.add_argument("--no-each-omic", action="store_false", dest="each_omic", help="don't fit each omic alone")
     sweep = command("sweep", "fit every combination of cohort, method, k and resample", *INPUT, *MANY_FITS, *OUTPUT)
     sweep.add_argument("-k", type=int, nargs="+", required=True, help="the numbers of subtypes")
     sweep.add_argument("--resamples", type=int, default=0, help="draws of 80%% of the patients")
     sweep.add_argument("--cohort", action="append", metavar="NAME=PATH", help="a further --study")
-    return parser
+
+
+def _add_follow_ups(command: Callable[..., argparse.ArgumentParser]) -> None:
+    predict = command("predict", "assign new patients with a saved model or panel", *INPUT, *NEW_PATIENTS, *OUTPUT)
+    _takes(predict, model=True)
+    flags = [*INPUT, *REPORT, "--kind", "--batch", "--regions", "--seed", *OUTPUT]
+    report = command("report", "write the report for any labels", *flags)
+    _takes(report, model=False, subtypes=True)
+    summary = "test any labels against sex, batch, site, purity, depth and missing assays"
+    _takes(command("audit", summary, *INPUT, "--kind", "--batch", "--seed", *OUTPUT), subtypes=True)
+    consensus = command("consensus", "refit a model on resampled patients", *INPUT, "--batch", "--seed", *OUTPUT)
+    _takes(consensus, model=True, subtypes=False)
+    consensus.add_argument("--resamples", type=int, metavar="N", help="default: 50")
+    consensus.add_argument("--max-patients", type=int, metavar="N", help="sample a larger cohort; default: 500")
+    alternatives = command("alternatives", "find the next distinct partitions", *INPUT, "--batch", *OUTPUT)
+    _takes(alternatives, model=True, subtypes=False)
+    alternatives.add_argument("-n", type=int, help="how many; default: 2")
+    combine = command("combine", "merge several methods' labels", *OUTPUT)
+    combine.add_argument("--labels", action="append", required=True, metavar="NAME=FILE", help="give one for each")
+    combine.add_argument("-k", type=int, help="the number of subtypes; default: the labelings' median")
+    name = command("name", "store names, an order and colours in a copy of a model", *OUTPUT)
+    _takes(name, model=True, subtypes=False)
+    name.add_argument("--name", action="append", required=True, metavar="OLD=NEW", help="equal names merge")
+    name.add_argument("--colour", action="append", metavar="NEW=COLOUR", help="such as Basal=firebrick")
+    flags = [*INPUT, *SECOND_COHORT, *NEW_PATIENTS, "--endpoint", "--horizon", "--seed", *OUTPUT]
+    _takes(command("validate", "test whether the subtypes exist in a second cohort", *flags), model=True)
+    panel = command("panel", "pick features that subtype a single sample", *INPUT, "--seed", *OUTPUT)
+    _takes(panel, model=False, subtypes=False)
+    panel.add_argument("--size", type=int, metavar="N", help="default: 50")
+    panel.add_argument("--from", dest="panel_omic", metavar="NAME", help="the omic; default: mrna, or the only one")
+    explain = command(
+        "explain", "list the features behind one patient's subtype", *INPUT, *NEW_PATIENTS, "--seed", *OUTPUT
+    )
+    _takes(explain, model=True)
+    explain.add_argument("--patient", required=True, metavar="NAME", help="as the omics name it")
+    explain.add_argument("-n", type=int, help="how many features to list")
 
 
 def parse(words: Sequence[str]) -> Arguments:
@@ -149,4 +207,8 @@ def parse(words: Sequence[str]) -> Arguments:
             raise InputError(f"{flag} has no effect without {' or '.join(needed)}.")
     if arguments.command == "run" and not writes_report and (idle := list(filter(arguments.has, REPORT))):
         raise InputError(f"{idle[0]} is for the report, and has no effect with --no-report.")
+    if arguments.endpoint and len(arguments.endpoint) > 1 and not writes_report:
+        raise InputError("--endpoint may be repeated only for a report.")
+    if arguments.endpoint and len(arguments.endpoint) == 1:
+        [arguments.endpoint] = arguments.endpoint
     return arguments

@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 import omicsub
-from omicsub.cli.inputs import Inputs, input_files, pairs, read_inputs
-from omicsub.errors import InputError
+from omicsub.cli import follow_ups
+from omicsub.cli.inputs import Inputs, given_options, input_files, pairs, read_inputs
 from omicsub.integration.prepare import prepare
-from omicsub.io.inputs import as_clinical
 from omicsub.io.write import write_csv
 from omicsub.models.registry import build
 from omicsub.progress import reporting
@@ -46,13 +45,9 @@ def execute(arguments: Namespace) -> None:
     print(f"Wrote {', '.join(str(Path(arguments.out, file)) for file in outputs)}")
 
 
-def _options(arguments: Namespace, *names: str) -> dict[str, Any]:
-    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
-
-
 def _check(arguments: Namespace) -> InputCheck:
     given = read_inputs(arguments)
-    survival = _options(arguments, "endpoint", "time", "event", "time_unit")
+    survival = given_options(arguments, "endpoint", "time", "event", "time_unit")
     return omicsub.check_inputs(
         given.omics or {}, given.clinical, kinds=given.kinds, batch=given.batch, adjust=given.adjust, **survival
     )
@@ -62,8 +57,10 @@ def _report_options(arguments: Namespace, given: Inputs) -> ReportOptions:
     from omicsub.report.clinical_results import ClinicalInputs
     from omicsub.report.context import ReportOptions
 
-    clinical = _options(arguments, "endpoint", "time", "event", "time_unit", "covariates", "treatment", "treated")
-    others = _options(arguments, "known", "gene_sets", "regions", "seed")
+    clinical = given_options(
+        arguments, "endpoint", "time", "event", "time_unit", "horizon", "strata", "covariates", "treatment", "treated"
+    )
+    others = given_options(arguments, "known", "gene_sets", "regions", "seed")
     return ReportOptions.of(ClinicalInputs.of(given.clinical, **clinical), **others)
 
 
@@ -74,7 +71,7 @@ def _write_report(context: ReportContext, scratch: Path, assets: str = "") -> No
 
 
 def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
-    settings = _options(arguments, "preset", "whole_encoder", "n_restarts", "n_neighbors", "device")
+    settings = given_options(arguments, "preset", "whole_encoder", "n_restarts", "n_neighbors", "device", "keep_sex")
     given = read_inputs(arguments)
     model = build(arguments.method, n_clusters=arguments.k, random_state=arguments.seed, kinds=given.kinds, **settings)
     model.check_params()
@@ -98,23 +95,13 @@ def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 def _report(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     from omicsub.report.context import ReportContext
 
-    fit, given = Fit.of(arguments.subtypes), read_inputs(arguments, need_omics=False)
+    given = read_inputs(arguments, need_omics=False)
+    fit = follow_ups.fit_of(arguments, given)
     context = ReportContext.of(fit, given.omics, given.kinds, given.batch, _report_options(arguments, given))
     # Beside a run, whose tables have the same names, the report's go into a folder of their own.
     beside_run = any(entry.result == "run" for entry in ResultsFolder(arguments.out, False).own_files().values())
     _write_report(context, scratch, "report_files" if beside_run else "")
     return fit.sizes()
-
-
-def _predict(arguments: Namespace, scratch: Path) -> pd.DataFrame:
-    model, given, adjust = omicsub.load(arguments.model), read_inputs(arguments), None
-    if arguments.clinical:
-        adjust = as_clinical(given.clinical).filter(model.record_.adjusted_for)
-        if adjust.columns.empty:
-            raise InputError("`clinical` has no covariate that the model was adjusted for: leave it out.")
-    table = model.assign(given.omics or {}, rescale=arguments.rescale, adjust=adjust)
-    write_csv(table, scratch / "predictions.csv")
-    return Fit(table).sizes()
 
 
 def _select_k(arguments: Namespace, scratch: Path) -> pd.DataFrame:
@@ -125,7 +112,7 @@ def _select_k(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 
 
 def _fit_options(arguments: Namespace, given: Inputs) -> dict[str, Any]:
-    options = _options(arguments, "methods", "seed", "n_jobs", "scheduler", "checkpoint", "device")
+    options = given_options(arguments, "methods", "seed", "n_jobs", "scheduler", "checkpoint", "device")
     return options | {
         name: value for name, value in vars(given).items() if name in ("kinds", "batch") and value is not None
     }
@@ -133,7 +120,9 @@ def _fit_options(arguments: Namespace, given: Inputs) -> dict[str, Any]:
 
 def _benchmark(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     given = read_inputs(arguments)
-    options = _options(arguments, "known", "endpoint", "time", "event", "each_omic") | _fit_options(arguments, given)
+    options = given_options(
+        arguments, "known", "endpoint", "time", "event", "time_unit", "horizon", "strata", "each_omic"
+    ) | _fit_options(arguments, given)
     table = omicsub.benchmark_methods(given.omics or {}, arguments.k, given.clinical, **options)
     write_csv(table, scratch / "benchmark.csv")
     return table.filter(["method", "omics", "seconds", "sizes", "p_value", "ari_known"])
@@ -150,7 +139,15 @@ def _sweep(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 
 COMMANDS = {
     "run": Command(_run, ["subtypes.csv", "model.omicsub", "report.html"]),
-    "predict": Command(_predict, ["predictions.csv"]),
+    "predict": Command(follow_ups.predict, ["predictions.csv"]),
+    "explain": Command(follow_ups.explain, ["explanation.csv", "explanation.pdf"]),
+    "audit": Command(follow_ups.audit, ["audit.csv"]),
+    "consensus": Command(follow_ups.consensus, ["consensus.csv", "consensus_matrix.csv"]),
+    "alternatives": Command(follow_ups.alternatives, ["alternatives.csv", "alternatives_summary.csv"]),
+    "combine": Command(follow_ups.combine, ["combined.csv"]),
+    "name": Command(follow_ups.name, ["model.omicsub"]),
+    "panel": Command(follow_ups.panel, ["panel.omicsub", "panel_features.csv", "panel_agreement.csv"]),
+    "validate": Command(follow_ups.validate, ["validation.csv", "validation.pdf"]),
     "report": Command(_report, ["report.html"]),
     "select-k": Command(_select_k, ["select_k.csv"]),
     "benchmark": Command(_benchmark, ["benchmark.csv"]),

@@ -34,6 +34,8 @@ def pairs(option: str, given: list[str], names: Collection[str] | None = None) -
         if not equals and names is not None:
             found = dict.fromkeys(names, text) | found
             continue
+        if not equals and option in ("--name", "--colour"):
+            raise InputError(f"{option} takes two words joined by =, not {text!r}.")
         name, value = (name, value) if equals else (Path(text).name.partition(".")[0], text)
         if names is None and name in found:
             raise InputError(f"{option} names {name!r} twice: give each its own, as in {option} NAME=FILE.")
@@ -43,9 +45,16 @@ def pairs(option: str, given: list[str], names: Collection[str] | None = None) -
     return found
 
 
+def given_options(arguments: Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
 def input_files(arguments: Namespace) -> list[str]:
-    named = (arguments.clinical, arguments.subtypes, arguments.model, arguments.gene_sets, arguments.regions)
-    return [*filter(None, named), *pairs("--omic", arguments.omic or []).values()]
+    named = given_options(
+        arguments, "clinical", "new_clinical", "subtypes", "model", "gene_sets", "regions", "feature_map"
+    )
+    paired = given_options(arguments, "omic", "new_omic", "labels")
+    return [*named.values(), *(text.partition("=")[2] or text for texts in paired.values() for text in texts)]
 
 
 def read_inputs(arguments: Namespace, need_omics: bool = True) -> Inputs:
@@ -75,3 +84,12 @@ def read_inputs(arguments: Namespace, need_omics: bool = True) -> Inputs:
         as_clinical(clinical)[arguments.batch] if arguments.batch else None,
         as_clinical(clinical)[arguments.adjust] if arguments.adjust else None,
     )
+
+
+def read_second_cohort(arguments: Namespace) -> Inputs:
+    omics, clinical = omicsub.read_study(arguments.new_study) if arguments.new_study else ({}, None)
+    clinical = omicsub.read_clinical(arguments.new_clinical) if arguments.new_clinical else clinical
+    omics |= read_files(pairs("--new-omic", arguments.new_omic or []), [] if clinical is None else [clinical.index])
+    if not omics:
+        raise InputError("No second cohort was given: add --new-omic NAME=FILE, or --new-study.")
+    return Inputs(omics, clinical)

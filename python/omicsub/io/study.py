@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from omicsub.aliases import OmicLike
 from omicsub.cohort.containers import Table, layer_of, obs_table
 from omicsub.cohort.orientation import shared_share
 from omicsub.cohort.screening import screened
@@ -47,7 +48,7 @@ def is_study(path: PathLike) -> bool:
 
 def read_study(
     path: PathLike, *, files: Mapping[str, PathLike | None] | None = None, layer: str | None = None
-) -> tuple[dict[str, Any], pd.DataFrame | None]:
+) -> tuple[dict[str, OmicLike], pd.DataFrame | None]:
     """Read all the omics of a study, and its clinical table.
 
     Parameters

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from textwrap import fill
+from typing import Any
 
 import pandas as pd
 
@@ -81,13 +82,12 @@ def count_dropped(dropped: pd.DataFrame) -> pd.DataFrame:
     return names.agg(count="size", examples=lambda own: listing(own, 3))
 
 
-def _survival_table(clinical: pd.DataFrame, *named: str | None) -> pd.DataFrame:
+def _survival_table(clinical: pd.DataFrame, named: dict[str, Any]) -> pd.DataFrame:
     others = list_endpoints(clinical).assign(used=False).to_dict("records")
-    endpoint, time, event, time_unit = named
     try:
-        survival = find_survival(clinical, endpoint, time, event, time_unit)
+        survival = find_survival(clinical, **named)
     except InputError as reason:
-        if any(named):
+        if named:
             raise
         return pd.DataFrame([{"used": False, "note": str(reason)}, *others], columns=SURVIVAL_COLUMNS)
     known = survival.table.dropna(subset=["time", "event"])
@@ -136,10 +136,12 @@ def check_inputs(
     >>> omicsub.check_inputs(*omicsub.example_cohort()).omics["kind"].tolist()
     ['gistic', 'counts', 'counts', 'mutation', 'continuous']
     """
-    named, table = (endpoint, time, event, time_unit), None if clinical is None else as_clinical(clinical)
-    if table is None and any(named):
-        raise InputError(f"{next(filter(None, named))!r} was given for survival, but no `clinical` table.")
-    survival = pd.DataFrame(columns=SURVIVAL_COLUMNS) if table is None else _survival_table(table, *named)
+    options = {"endpoint": endpoint, "time": time, "event": event, "time_unit": time_unit}
+    named = {name: value for name, value in options.items() if value is not None}
+    table = None if clinical is None else as_clinical(clinical)
+    if table is None and named:
+        raise InputError(f"`{next(iter(named))}` was given, but no `clinical` table.")
+    survival = pd.DataFrame(columns=SURVIVAL_COLUMNS) if table is None else _survival_table(table, named)
     prepared = prepare(omics, kinds, batch, adjust)
     cohort, records = prepared.standardised().cohort, prepared.standardised().records
     steps = with_sources(preprocessing_table(records), prepared.annotated.cohort)
