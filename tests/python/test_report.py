@@ -16,6 +16,7 @@ from omicsub.cli import main
 
 HOSTILE = "<script>alert(1)</script>$\\frac{$"
 DEMO_TABLES = (
+    "alternatives alternatives_summary "
     "audit biomarkers choice_of_k clinical_association clinical_table comparison consensus dropped embedding "
     "hazard_ratios losses markers omic_importance overlap pairwise_survival preprocessing proportional_hazards "
     "restricted_mean_survival subtypes survival_curves survival_summary survival_test"

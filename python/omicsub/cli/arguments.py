@@ -184,8 +184,10 @@ def _add_follow_ups(command: Callable[..., argparse.ArgumentParser]) -> None:
     _takes(name, model=True, subtypes=False)
     name.add_argument("--name", action="append", required=True, metavar="OLD=NEW", help="equal names merge")
     name.add_argument("--colour", action="append", metavar="NEW=COLOUR", help="such as Basal=firebrick")
-    flags = [*INPUT, *SECOND_COHORT, *NEW_PATIENTS, "--endpoint", "--horizon", "--seed", *OUTPUT]
-    _takes(command("validate", "test whether the subtypes exist in a second cohort", *flags), model=True)
+    flags = [*INPUT, *SECOND_COHORT, *NEW_PATIENTS, "--endpoint", "--time", "--event", "--seed", *OUTPUT]
+    _takes(
+        command("validate", "test whether the subtypes exist in a second cohort", *flags), model=True, subtypes=False
+    )
     panel = command("panel", "pick features that subtype a single sample", *INPUT, "--seed", *OUTPUT)
     _takes(panel, model=False, subtypes=False)
     panel.add_argument("--size", type=int, metavar="N", help="default: 50")

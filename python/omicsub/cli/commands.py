@@ -47,10 +47,8 @@ def execute(arguments: Namespace) -> None:
 
 def _check(arguments: Namespace) -> InputCheck:
     given = read_inputs(arguments)
-    survival = given_options(arguments, "endpoint", "time", "event", "time_unit")
-    return omicsub.check_inputs(
-        given.omics or {}, given.clinical, kinds=given.kinds, batch=given.batch, adjust=given.adjust, **survival
-    )
+    options = given.preprocessing | given_options(arguments, "keep_sex", "endpoint", "time", "event", "time_unit")
+    return omicsub.check_inputs(given.omics or {}, given.clinical, **options)
 
 
 def _report_options(arguments: Namespace, given: Inputs) -> ReportOptions:
@@ -78,13 +76,22 @@ def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     if arguments.no_report:
         model.fit(given.omics or {}, batch=given.batch, adjust=given.adjust)
         write_csv(model.assignments_, scratch / "subtypes.csv")
+        if len(flagged := getattr(model, "flagged_", [])):
+            write_csv(flagged, scratch / "flagged.csv")
         write_csv(model.dropped_, scratch / "dropped.csv")
         write_csv(model.preprocessing_, scratch / "preprocessing.csv")
     else:
         from omicsub.report.context import ReportContext
 
         options = _report_options(arguments, given)  # a mistake there is better found before the fit
-        prepared = prepare(given.omics or {}, given.kinds, given.batch, given.adjust, reusable=True)
+        prepared = prepare(
+            given.omics or {},
+            given.kinds,
+            given.batch,
+            given.adjust,
+            reusable=True,
+            **given_options(arguments, "keep_sex"),
+        )
         del given  # the prepared cohort has its own copy of the omics
         fit = replace(Fit.of(model.fit_prepared(prepared)), call=arguments.call)
         _write_report(ReportContext(fit, prepared, options), scratch)
@@ -106,16 +113,15 @@ def _report(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 
 def _select_k(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     given = read_inputs(arguments)
-    table = omicsub.select_k(given.omics or {}, arguments.k, kinds=given.kinds, batch=given.batch, adjust=given.adjust)
+    options = given.preprocessing | given_options(arguments, "keep_sex")
+    table = omicsub.select_k(given.omics or {}, arguments.k, **options)
     write_csv(table, scratch / "select_k.csv")
     return table
 
 
 def _fit_options(arguments: Namespace, given: Inputs) -> dict[str, Any]:
     options = given_options(arguments, "methods", "seed", "n_jobs", "scheduler", "checkpoint", "device")
-    return options | {
-        name: value for name, value in vars(given).items() if name in ("kinds", "batch") and value is not None
-    }
+    return options | given.preprocessing
 
 
 def _benchmark(arguments: Namespace, scratch: Path) -> pd.DataFrame:

@@ -76,8 +76,9 @@ def explain(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 
 def audit(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     given = read_inputs(arguments, need_omics=False)
-    options = {"kinds": given.kinds, "batch": given.batch, "seed": arguments.seed}
-    table = omicsub.audit_subtypes(arguments.subtypes, given.omics, given.clinical, **options)
+    table = omicsub.audit_subtypes(
+        arguments.subtypes, given.omics, given.clinical, seed=arguments.seed, **given.preprocessing
+    )
     write_csv(table, scratch / "audit.csv")
     return table.filter(["check", "variable", "effect", "p_value", "alarm"])
 
@@ -134,7 +135,9 @@ def panel(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 
 def validate(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     model, given, new = omicsub.load(arguments.model), read_inputs(arguments), read_second_cohort(arguments)
-    options = given_options(arguments, "rescale", "feature_map", "endpoint", "horizon", "seed")
+    options = given_options(arguments, "rescale", "feature_map", "endpoint", "time", "event", "seed")
+    options |= {"adjust": _covariates(model, given), "new_adjust": _covariates(model, new)}
+    options |= {"subtypes": _labels_of(model, arguments.subtypes)} if arguments.subtypes else {}
     table = omicsub.validate_subtypes(
         model, given.omics or {}, new.omics or {}, given.clinical, new.clinical, **options
     )

@@ -25,6 +25,10 @@ class Inputs:
     batch: pd.Series | None = None
     adjust: pd.DataFrame | None = None
 
+    @property
+    def preprocessing(self) -> dict[str, Any]:
+        return {name: value for name in ("kinds", "batch", "adjust") if (value := getattr(self, name)) is not None}
+
 
 def pairs(option: str, given: list[str], names: Collection[str] | None = None) -> dict[str, str]:
     """NAME=VALUE pairs. A bare value holds for all `names`; a bare file is named after itself."""

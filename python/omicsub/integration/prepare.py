@@ -84,13 +84,20 @@ class PreparedCohort:
         return infer_sex(self._standardised.cohort, self._kinds)
 
     @cached_property
+    def set_aside(self) -> DropLog:
+        """The features that get no weight."""
+        reasons, dropped = {} if self.keep_sex else self.sex.reasons, DropLog()
+        for omic in (omic for omic in self._standardised.cohort.omics if omic.name in reasons):
+            for reason in (ON_SEX_CHROMOSOME, TRACKS_SEX):
+                dropped.features(omic.name, omic.features[reasons[omic.name] == reason], reason)
+        return dropped
+
+    @cached_property
     def integrated(self) -> Integrated:
         cohort, kinds = self._standardised.cohort, self._kinds
-        set_aside, dropped = {} if self.keep_sex else self.sex.reasons, DropLog()
+        set_aside = {} if self.keep_sex else self.sex.reasons
         for omic in (omic for omic in cohort.omics if omic.name in set_aside):
             omic.values *= set_aside[omic.name] == ""
-            for reason in (ON_SEX_CHROMOSOME, TRACKS_SEX):
-                dropped.features(omic.name, omic.features[set_aside[omic.name] == reason], reason)
         screens = [screen(omic.values, kinds[omic.name] in DISCRETE) for omic in track(cohort.omics, "Screening omics")]
         projection, views = weighted_projection([omic.values for omic in cohort.omics], cohort.present(), screens)
         flags, weighting = flag_table(cohort, screens), weighting_steps([*kinds], views.weights, screens, views.present)
@@ -98,7 +105,7 @@ class PreparedCohort:
         if len(views.present) > MOST_TRAINING_PATIENTS:
             sample = "The next steps took a random {patients:,} patients, and the others were assigned as new ones are."
             steps.append(Step.of("sampling", sample, patients=len(training_views(views).present)))
-        return Integrated(projection, views, steps, screens, flags, dropped)
+        return Integrated(projection, views, steps, screens, flags, self.set_aside)
 
     @cached_property
     def structure_p_value(self) -> float:

@@ -105,6 +105,7 @@ def check_inputs(
     kinds: Kinds | None = None,
     batch: PerPatient | None = None,
     adjust: Covariates | None = None,
+    keep_sex: bool = False,
     endpoint: str | None = None,
     time: str | None = None,
     event: str | None = None,
@@ -120,6 +121,7 @@ def check_inputs(
     {kinds}
     {batch}
     {adjust}
+    {keep_sex}
     {survival_columns}
     {time_unit}
 
@@ -142,7 +144,8 @@ def check_inputs(
     if table is None and named:
         raise InputError(f"`{next(iter(named))}` was given, but no `clinical` table.")
     survival = pd.DataFrame(columns=SURVIVAL_COLUMNS) if table is None else _survival_table(table, named)
-    prepared = prepare(omics, kinds, batch, adjust)
+    prepared = prepare(omics, kinds, batch, adjust, keep_sex=keep_sex)
     cohort, records = prepared.standardised().cohort, prepared.standardised().records
     steps = with_sources(preprocessing_table(records), prepared.annotated.cohort)
-    return InputCheck(steps, overlap_table(cohort, table), cohort.dropped.table(), survival)
+    dropped = pd.concat([cohort.dropped.table(), prepared.set_aside.table()], ignore_index=True)
+    return InputCheck(steps, overlap_table(cohort, table), dropped, survival)

@@ -32,6 +32,7 @@ SECTIONS: dict[str, Callable[[ReportContext], Iterator[Block]]] = {
     "Confounders": fit.audit,
     "The number of subtypes": fit.number_of_subtypes,
     "Consensus": fit.consensus,
+    "Other partitions": fit.alternatives,
     "The latent space": fit.latent,
     "The omics": features.heatmaps,
     "Survival": clinical.survival,

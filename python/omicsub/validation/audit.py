@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,7 @@ CLINICAL_CHECKS = {
 }
 CATEGORICAL = ("sex", "batch", "site", "missing assays")
 ADVICE = {
-    "sex": "Refit with `adjust` for sex.",
+    "sex": "Refit with `adjust` for sex, and without `keep_sex`.",
     "batch": "Refit with these as `batch`.",
     "site": "Refit with the sites as `batch`.",
     "purity": "Refit with `adjust` for purity.",
@@ -82,6 +83,9 @@ def _cohort_variables(prepared: PreparedCohort) -> Iterator[Variable]:
     yield "missing assays", "which omics a patient has", pd.Series(patterns, cohort.patients)
     for omic in cohort.omics:
         yield from _omic_variables(omic, prepared)
+    with suppress(InputError):  # omics that no fit could use still tell the rest
+        if (sex := prepared.sex.groups) is not None:
+            yield "sex", "sex inferred from the omics", sex
 
 
 def _as_categories(values: pd.Series) -> pd.Series:
@@ -144,8 +148,8 @@ def audit_subtypes(
 ) -> pd.DataFrame:
     """Test any labels against sex, batch, site, purity, depth, mutation burden and the pattern of missing assays.
 
-    Sex, batch, site and purity come from clinical columns with a usual name for them, and sites and plates also from
-    TCGA barcodes. A check that the inputs can't support has no row.
+    Sex, batch, site and purity come from clinical columns with a usual name for them, sex also from the omics, and
+    sites and plates from TCGA barcodes. A check that the inputs can't support has no row.
 
     Parameters
     ----------

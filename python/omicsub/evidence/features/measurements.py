@@ -64,7 +64,8 @@ def prepare_like_fit(
     if batch is None and fit.record and fit.record.had_batches:
         raise InputError("This fit removed batch effects, but its release did not store the batches: give `batch`.")
     own_kinds = {omic.name: declared[omic.name] for omic in cohort.omics if omic.name in declared}
-    return prepare(cohort, own_kinds, batch, fit.adjust, reusable=reusable)  # type: ignore[arg-type]
+    keep_sex = bool(fit.record and fit.record.params.get("keep_sex"))
+    return prepare(cohort, own_kinds, batch, fit.adjust, reusable=reusable, keep_sex=keep_sex)  # type: ignore[arg-type]
 
 
 def measure(prepared: PreparedCohort, subjects: Subjects) -> list[Measured]:

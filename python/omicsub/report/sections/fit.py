@@ -13,6 +13,9 @@ from omicsub.report.context import ReportContext
 from omicsub.report.geometry import latent_space, omics_space, project
 from omicsub.report.input_check import count_dropped, overlap_table, with_sources
 from omicsub.report.skipping import SectionSkipped, skipping
+from omicsub.validation.alternatives import METHOD, alternatives_of
+
+ALTERNATIVES = 2
 
 
 def data(context: ReportContext) -> Iterator[Block]:
@@ -35,6 +38,8 @@ def data(context: ReportContext) -> Iterator[Block]:
     yield Sheet("dropped", dropped, caption, preview=count_dropped(dropped))
     if dropped.empty:
         yield "No sample or feature was left out."
+    if len(flagged := tables.get("flagged", [])):
+        yield Sheet("flagged", flagged, "Samples that look noisy or duplicated. They are still in the results.")
 
 
 def number_of_subtypes(context: ReportContext) -> Iterator[Block]:
@@ -73,6 +78,20 @@ def consensus(context: ReportContext) -> Iterator[Block]:
     yield Picture("consensus", figures.plot_consensus(found.pairs(), colours=context.colours), caption)
     yield Sheet("consensus", found.subtypes, "Each subtype's mean Jaccard index with its best match; 0.75 is stable.")
     context.methods.append(found.method)
+
+
+def alternatives(context: ReportContext) -> Iterator[Block]:
+    with skipping():
+        found = alternatives_of(context.fit, context.prepared, ALTERNATIVES)
+    caption = (
+        "The next distinct ways to divide the patients, once the subtypes are projected out. There always are some: "
+        "those with a high stability deserve a look."
+    )
+    yield Sheet(
+        "alternatives_summary", found.summary, caption, ["partition", "stability", "ari_with_subtypes", "driven_by"]
+    )
+    yield Sheet("alternatives", found.labels, None)
+    context.methods.append(METHOD)
 
 
 def latent(context: ReportContext) -> Iterator[Block]:
