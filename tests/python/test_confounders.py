@@ -97,9 +97,10 @@ def test_a_sample_assayed_twice_is_named(rng):
 
 
 @pytest.mark.filterwarnings("ignore::omicsub.OmicsubWarning")
-def test_tumours_without_copy_changes_are_not_duplicates(rng):
+@pytest.mark.parametrize("count", [2, 10])
+def test_tumours_without_copy_changes_are_not_duplicates(rng, count):
     values = omic(rng)
-    values.iloc[:10] = rng.normal(0, 0.01, (10, 500))
+    values.iloc[:count] = rng.normal(0, 0.01, (count, 500))
     assert "duplicate" not in set(FusedGraph(3).fit({"cnv": values}).flagged_["reason"])
 
 

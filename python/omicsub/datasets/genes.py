@@ -12,6 +12,7 @@ import pandas as pd
 
 GENE_TABLE = Path(__file__).parents[1] / "data" / "genes" / "genes.tsv.gz"
 SEPARATORS = re.compile(r"[|_.:;,/()\s]+")
+FIRST_PARTS = re.compile(r"(?m)^[^|_.:;,/()\s]*")
 # Words that tell the omic, as in TP53_mut or gex_ESR1. Some are also aliases of genes.
 OMIC_WORDS = frozenset(
     {"CN", "CNA", "CNV", "EXP", "EXPR", "GENE", "GEX", "METH", "METHYLATION", "MRNA", "MUT", "MUTATION"}
@@ -45,6 +46,12 @@ def _symbol_by_id() -> dict[str, str]:
     return by_id
 
 
+@cache
+def _openings() -> frozenset[str]:
+    """What the name of a gene may begin with, other than an id."""
+    return OMIC_WORDS | {"", *(name.partition("-")[0] for name in _symbol_by_id() if "-" in name)}
+
+
 def gene_symbols(names: Iterable[object]) -> np.ndarray:
     """The current symbol of the human gene that each name stands for, or None.
 
@@ -54,9 +61,14 @@ def gene_symbols(names: Iterable[object]) -> np.ndarray:
     >>> gene_symbols(["ESR1|2099", "esr1_2099", "ENSG00000091831.24", 2099, "HER2", "TP53_mut", "cg0001"]).tolist()
     ['ESR1', 'ESR1', 'ESR1', 'ESR1', 'ERBB2', 'TP53', None]
     """
-    by_id = _symbol_by_id()
-    capitals = (str(name).upper() for name in names)
-    return np.array([by_id.get(n) or (None if n.isalnum() else _in_compound(n, by_id)) for n in capitals], object)
+    by_id, openings = _symbol_by_id(), _openings()
+    capitals = [str(name).upper().replace("\n", " ") for name in names]
+    symbols = np.full(len(capitals), None, object)
+    # One search of all the names passes quickly over probes and regions, of which there may be 400,000.
+    for position, (name, first) in enumerate(zip(capitals, FIRST_PARTS.findall("\n".join(capitals)), strict=False)):
+        if first in by_id or first in openings or "ENSG" in name or "|" in name:
+            symbols[position] = by_id.get(name) or _in_compound(name, by_id)
+    return symbols
 
 
 def _in_compound(name: str, by_id: dict[str, str]) -> str | None:

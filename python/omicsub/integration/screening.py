@@ -23,6 +23,7 @@ NOISY_RATIO = 2.5
 NOISY_MADS = 4
 DUPLICATE_RATIO = 0.25  # unrelated samples differ by at least their two residuals, a ratio of 1
 MOST_COPIES = 4  # more alike than that are tumours without events, such as flat copy-number profiles
+LEAST_NOISE = 0.1  # of the median: samples that are flat or mostly missing have nothing to compare
 COMPARED_FEATURES = 1000
 
 
@@ -88,7 +89,8 @@ def _duplicates(values: np.ndarray, scores: np.ndarray, residual_ss: np.ndarray)
         distances = sums_of_squares(compared - compared[others], 1) * values.shape[1] / compared.shape[1]
         return np.asarray(distances < DUPLICATE_RATIO * (residual_ss[rows] + residual_ss[others]))
 
-    pairs = np.c_[rows, neighbours[:, 0]][same(neighbours[:, 0]) & ~same(neighbours[:, -1])]
+    telling = residual_ss[rows] > LEAST_NOISE * np.median(residual_ss)
+    pairs = np.c_[rows, neighbours[:, 0]][telling & same(neighbours[:, 0]) & ~same(neighbours[:, -1])]
     return np.unique(np.sort(pairs, axis=1), axis=0)
 
 
