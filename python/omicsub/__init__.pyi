@@ -48,5 +48,6 @@ from .validation.alternatives import alternative_subtypes as alternative_subtype
 from .validation.audit import audit_subtypes as audit_subtypes
 from .validation.consensus import consensus_subtypes as consensus_subtypes
 from .validation.panel import subtype_panel as subtype_panel
+from .validation.second_cohort import validate_subtypes as validate_subtypes
 
 __version__: str

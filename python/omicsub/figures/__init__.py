@@ -9,6 +9,7 @@ from omicsub.figures.features import plot_markers, plot_omics, plot_oncoprint
 from omicsub.figures.panel import plot_panel
 from omicsub.figures.patients import plot_consensus, plot_embedding, plot_latent, plot_silhouette
 from omicsub.figures.survival import plot_biomarkers, plot_hazards, plot_survival
+from omicsub.figures.validation import plot_validation
 
 __all__ = [
     "plot_agreement",
@@ -27,4 +28,5 @@ __all__ = [
     "plot_pathways",
     "plot_silhouette",
     "plot_survival",
+    "plot_validation",
 ]

@@ -35,15 +35,16 @@ from omicsub.record.assignments import assignment_table, with_names
 from omicsub.record.fields import FitRecord, Step
 from omicsub.record.fit import preprocessing_table
 
-NEW_PATIENTS = """
-    omics : dict of DataFrame, MuData or path
-        Any of the model's omics, under the same names. Genes match under any usual id. Absent features are imputed,
-        unless too few are left to tell the subtypes apart.
+TRANSFER_OPTIONS = """
     rescale : bool, optional
         Whether to standardise by the new cohort's own means and standard deviations. By default, that is done for
         each omic that is not on the training scale. It takes at least 10 patients.
     feature_map : dict, Series, DataFrame or path, optional
-        Two columns: the new features' names, such as probes, and the model's features or their genes.
+        Two columns: the new features' names, such as probes, and the model's features or their genes."""
+NEW_PATIENTS = f"""
+    omics : dict of DataFrame, MuData or path
+        Any of the model's omics, under the same names. Genes match under any usual id. Absent features are imputed,
+        unless too few are left to tell the subtypes apart.{TRANSFER_OPTIONS}
     adjust : DataFrame, optional
         The new patients' values of the covariates that the fit was adjusted for. Those not given are estimated from
         the omics."""
@@ -176,16 +177,21 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         table = assignment_table(probabilities[cohort.input_order], self._numbering, pd.Index(cohort.names.tolist()))
         return with_names(table, self.record_)
 
-    def _place_new(
+    def align_new(
         self, omics: Omics, rescale: bool | None, adjust: Covariates | None, feature_map: FeatureMap | None = None
-    ) -> tuple[NewPatients, Placement]:
+    ) -> NewPatients:
+        """:meta private:"""
         check_is_fitted(self)
         if not isinstance(rescale, bool | np.bool_ | None):
             raise InputError(f"`rescale` must be true, false or left out, not {rescale!r}.")
         tables, covariates = as_tables(omics), as_covariates(adjust)
         with reporting(self.verbose):
-            new = self._transfer.align(tables, covariates, rescale, as_feature_map(feature_map, tables))
-            return new, self._place(new.values, new.present)
+            return self._transfer.align(tables, covariates, rescale, as_feature_map(feature_map, tables))
+
+    def _place_new(self, new: NewPatients) -> Placement:
+        """This weighs `new.values` in place."""
+        with reporting(self.verbose):
+            return self._place(new.values, new.present)
 
     @documented(new_patients=NEW_PATIENTS)
     def assign(
@@ -217,20 +223,24 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         >>> list(omicsub.NEMO(3).fit(omics).assign({"omic1": omics["omic1"][:1]}))
         ['subtype', 'confidence', 'prob_1', 'prob_2', 'prob_3', 'outlier']
         """
-        new, placed = self._place_new(omics, rescale, adjust, feature_map)
-        return self._new_frame(new, placed, rescale)
+        return self.assign_aligned(self.align_new(omics, rescale, adjust, feature_map))
 
-    def _new_frame(self, new: NewPatients, placed: Placement, rescale: bool | None) -> pd.DataFrame:
+    def assign_aligned(self, new: NewPatients) -> pd.DataFrame:
+        """:meta private:"""
+        placed = self._place_new(new)
         frame = self._frame(new.cohort, placed.probabilities)
         frame["outlier"] = outlier = (new.extreme | (placed.outlier & new.like_training))[new.cohort.input_order]
         frame.attrs |= {"overlap": new.overlap, "scale": new.scales}
         if new.retained is not None:
             frame.attrs["retained"] = new.retained
         if outlier.any():
-            hint = "; for a cohort from another platform, set `rescale`" if outlier.mean() > 0.5 and not rescale else ""
+            others = "any in training" if new.like_training else "the others"
+            hint = (
+                "; for a cohort from another platform, set `rescale`" if outlier.sum() > max(len(frame) / 2, 5) else ""
+            )
             warn(
-                f"{outlier.sum()} of {len(frame)} patients ({listing(frame.index[outlier])}) are unlike any in "
-                f"training, so their subtypes are unreliable{hint}."
+                f"{outlier.sum()} of {len(frame)} patients ({listing(frame.index[outlier])}) are unlike {others}, "
+                f"so their subtypes are unreliable{hint}."
             )
         return frame
 
@@ -318,8 +328,8 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         >>> omicsub.FusedGraph(3).fit(omics).transform(omics).shape
         (120, 2)
         """
-        new, placed = self._place_new(omics, rescale, adjust, feature_map)
-        return placed.embedding[new.cohort.input_order].astype(np.float32)
+        new = self.align_new(omics, rescale, adjust, feature_map)
+        return self._place_new(new).embedding[new.cohort.input_order].astype(np.float32)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write the model to one file of arrays and JSON, without sample names, for `omicsub.load`.
