@@ -37,7 +37,7 @@ def _hazards(ax: Axes, table: pd.DataFrame, colours: list[str]) -> None:
             ax.hlines(np.arange(len(table)) + offset, lower, upper, colours)
             _points(ax, ratio, colours, suffix, offset)
     endpoint = ENDPOINTS.get(table["endpoint"].iloc[0], UNSPECIFIED)
-    ax.set(xscale="log", xlabel=f"Hazard ratio against the rest\n({endpoint})")
+    ax.set(xscale="log", xlabel=f"Hazard ratio vs the rest\n({endpoint})")
     low, high = ax.get_xlim()
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 25 else (1,), numticks=6))
     ax.xaxis.set(major_formatter=FuncFormatter(lambda value, _: f"{value:g}"), minor_formatter=NullFormatter())

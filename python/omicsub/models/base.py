@@ -191,7 +191,10 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
     def _place_new(self, new: NewPatients) -> Placement:
         """This weighs `new.values` in place."""
         with reporting(self.verbose):
-            return self._place(new.values, new.present)
+            placed = self._place(new.values, new.present)
+        if new.information < 1:  # imputed features make a patient look more typical than is known
+            placed.probabilities = new.information * placed.probabilities + (1 - new.information) / self.n_clusters_
+        return placed
 
     @documented(new_patients=NEW_PATIENTS)
     def assign(

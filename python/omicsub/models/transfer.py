@@ -51,6 +51,7 @@ class NewPatients:
     extreme: np.ndarray  # whose values lie far beyond the others'
     overlap: dict[str, float]  # the share of the model's features that each given omic has
     retained: float | None  # the share of training patients who would keep their subtypes; None if no feature is absent
+    information: float  # from 0 where the features tell the subtypes no better than chance, to 1 where none is absent
     scales: dict[str, str] = field(default_factory=dict)  # by omic: "training", "converted" or "rescaled"
     like_training: bool = True  # whether the training patients' fit to their components is a fair standard
 
@@ -130,10 +131,10 @@ class Transfer:
         cohort, by_name = align_to_training(tables, self.scalers, self.records, feature_map)
         overlap = {name: float(own.mean()) for name, own in by_name.items()}
         found = [by_name.get(scaler.omic, np.zeros(len(scaler.features), bool)) for scaler in self.scalers]
-        retained = self._screen(cohort, found) if min(overlap.values()) < 1 else None
+        retention = self._screen(cohort, found) if min(overlap.values()) < 1 else (None, 1.0)
         empty: list[Values] = [np.empty((0, len(own)), np.float32) for own in found]
         present = np.zeros((len(cohort.patients), len(found)), bool)
-        new = NewPatients(cohort, empty, found, present, np.zeros(len(present), bool), overlap, retained)
+        new = NewPatients(cohort, empty, found, present, np.zeros(len(present), bool), overlap, *retention)
         design = new_design(cohort, self.terms, adjust)
         for omic in cohort.omics:
             position = self._positions[omic.name]
@@ -158,14 +159,13 @@ class Transfer:
             model = self.factors[position]
             # Mutations say little about each other, and imputing them would make a sparse omic dense.
             gain = None if found.all() or self.scalers[position].kind == "mutation" else model.gain(found)
-            recovery, identity = model.recovery(found, gain), np.eye(model.axes.shape[1])
-            kept, whole = (self.moments.retention({position: own}) for own in (recovery, (identity, 0 * identity)))
-            poor = kept.kappa < min(POOR_KAPPA, POOR_SHARE * whole.kappa) and found.mean() < POOR_SHARE
+            kept = self.moments.retention({position: (recovery := model.recovery(found, gain))})
+            poor = kept.kappa < min(POOR_KAPPA, POOR_SHARE * kept.kappa_if_complete) and found.mean() < POOR_SHARE
             self._recent[position] = SharedFeatures(found, gain, recovery, kept, poor)
         return self._recent[position]
 
-    def _screen(self, cohort: Cohort, found: list[np.ndarray]) -> float:
-        """Leave out the omics whose features are too few, and return the retention with the rest."""
+    def _screen(self, cohort: Cohort, found: list[np.ndarray]) -> tuple[float | None, float]:
+        """Leave out the omics whose features are too few, and return `retained` and `information` of the rest."""
         shared = {omic.name: self._shared(at := self._positions[omic.name], found[at]) for omic in cohort.omics}
         problems = " ".join(
             f"Omic {name!r} has {own.found.sum()} of the model's {len(own.found)} features, with which only about "
@@ -188,7 +188,7 @@ class Transfer:
                 f"Of the model's features, the new patients have {', '.join(partial)}. With just these, about "
                 f"{retention.share:.0%} of the training patients would keep their subtypes."
             )
-        return retention.share
+        return retention.share, retention.information
 
     def _standardise(
         self, omic: Omic, found: np.ndarray, design: np.ndarray, rescale: bool | None

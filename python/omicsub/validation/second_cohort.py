@@ -24,9 +24,9 @@ from omicsub.preprocessing.new_patients import FEWEST_IN_COHORT
 from omicsub.record.fit import Fit
 from omicsub.validation.reproducibility import reproducibility
 
-MOST_FEATURES = 1000  # of each omic
+MARKER_SHARE = 0.25  # of each omic's shared features, within these limits
+MARKER_LIMITS = (200, 500)
 FEWEST_FEATURES = 5
-MARKER_SHARE = 0.5
 FEWEST_PATIENTS = 3
 LEAST_CORRELATION = 0.4
 SURVIVAL_COLUMNS = ["events", "median", "hazard_ratio", "lower", "upper", "p_value", "p_log_rank", "time_unit"]
@@ -58,7 +58,7 @@ def _centroids_and_profiles(
         shared = np.flatnonzero(old.found[position] & new.found[position] & (sd > 1e-6))
         # Each subtype's best markers first, so that a small subtype has as many as a large one.
         best_rank = np.argsort(np.argsort(-np.abs(means[sizes[:, 0] > 0][:, shared]), axis=1), axis=1).min(axis=0)
-        count = min(MOST_FEATURES, max(round(MARKER_SHARE * len(shared)), 10 * FEWEST_FEATURES))
+        count = int(np.clip(MARKER_SHARE * len(shared), *MARKER_LIMITS))
         keep = np.sort(shared[np.argsort(best_rank, kind="stable")[:count]])
         profile = np.zeros((len(new.present), len(keep)), np.float32)
         profile[new.present[:, position]] = _z_scores(_columns(new.values[position], keep))
@@ -107,7 +107,7 @@ def _first_cohort(
     tables = as_tables(omics)
     if lacking := [name for name in wanted if name not in tables]:
         raise InputError(f"`omics` must be those of the first cohort, but lack {listing(lacking)} of `new_omics`.")
-    fit = Fit.of(model if subtypes is None else subtypes)
+    fit = Fit.of_model(model) if subtypes is None else Fit.of(subtypes)
     adjust, labels = fit.adjust if adjust is None else adjust, fit.assignments_["subtype"]
     with collecting():  # what is odd about these patients was said by the fit
         if labels.empty:

@@ -1,0 +1,107 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import omicsub
+from omicsub import FusedGraph, InputError, OmicsubWarning, validate_subtypes
+from omicsub.models.registry import from_bytes
+from omicsub.record.fit import Fit
+from omicsub.report.clinical_results import ClinicalInputs
+from omicsub.report.context import ReportContext, ReportOptions
+from omicsub.report.sections.validation import validation
+from omicsub.validation.reproducibility import reproducibility
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*are unlike")
+
+
+@pytest.fixture(scope="module")
+def study():
+    """The model, its omics, 90 more patients' first omic, and everyone's clinical table."""
+    omics, clinical = omicsub.simulate_cohort(210, (300, 100), 4, effect=1.5)
+    old = {name: x[:120] for name, x in omics.items()}
+    return FusedGraph(4).fit(old), old, omics["omic1"][120:], clinical
+
+
+def test_planted_subtypes_are_reproduced_on_another_platform(study):
+    model, old, new, _ = study
+    with pytest.warns(OmicsubWarning, match="rescaled|new patients have 50.0%"):
+        table = validate_subtypes(model, old, {"omic1": new.iloc[:, ::2] * 3 + np.arange(150)})
+    assert table["reproduced"].all()
+    assert table["rescaled"].all()
+    assert table["n"].tolist() == np.bincount(model.labels_)[1:].tolist()
+    np.testing.assert_allclose(table["n_new"], np.bincount(model.predict({"omic1": new}))[1:], atol=2)
+
+
+@pytest.mark.parametrize("absent", [1, 4])
+def test_a_subtype_that_the_new_cohort_lacks_is_not_reproduced(study, absent):
+    model, old, new, _ = study
+    new = {"omic1": new[model.predict({"omic1": new}) != absent]}
+    for rescale in (None, True):
+        table = validate_subtypes(model, old, new, rescale=rescale)
+        assert table["subtype"][~table["reproduced"]].tolist() == [absent]
+
+
+@pytest.mark.parametrize("shuffled", ["patients", "names"])
+def test_shuffled_cohorts_give_uniform_p_values_and_do_not_pass(study, shuffled):
+    model, old, new, _ = study
+    rng, tables = np.random.default_rng(0), []
+    for seed in range(15):
+        values = rng.permuted(new, axis=0) if shuffled == "patients" else rng.permutation(new, axis=1)
+        null = {"omic1": pd.DataFrame(values, new.index, new.columns)}
+        tables.append(validate_subtypes(model, old, null, rescale=True, permutations=200, seed=seed))
+    table = pd.concat(tables)
+    assert table["reproduced"].mean() <= 0.05
+    assert table[["p_correlation", "p_in_group"]].mean().between(0.35, 0.65).all()
+
+
+def test_the_statistics_follow_their_definitions():
+    rng = np.random.default_rng(0)
+    centroids, profiles = rng.standard_normal((3, 12)), rng.standard_normal((40, 12))
+    table = reproducibility([centroids], [profiles], 200, 0)
+    correlations = np.corrcoef(profiles, centroids)
+    groups, neighbours = correlations[:40, 40:].argmax(axis=1), (correlations[:40, :40] - 2 * np.eye(40)).argmax(axis=1)
+    standardised = (profiles.T - profiles.mean(axis=1)) / profiles.std(axis=1)
+    for group, row in table.iterrows():
+        assert row["in_group_proportion"] == pytest.approx(np.mean(groups[neighbours][groups == group] == group))
+        expected = np.corrcoef(standardised[:, groups == group].mean(axis=1), centroids[group])[0, 1]
+        assert row["centroid_correlation"] == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_loaded_model_gives_the_same_with_or_without_its_labels(study):
+    model, old, new, _ = study
+    expected, loaded = validate_subtypes(model, old, {"omic1": new}), from_bytes(model.to_bytes())
+    for subtypes in (None, Fit.of(model), model.assignments_["subtype"].astype(str)[::-1]):
+        pd.testing.assert_frame_equal(validate_subtypes(loaded, old, {"omic1": new}, subtypes=subtypes), expected)
+
+
+def test_survival_stands_side_by_side_under_the_subtypes_names_and_reaches_the_report(study):
+    model, old, new, clinical = study
+    named = omicsub.name_subtypes(model, {4: "Basal", 1: "Luminal", 2: "Luminal", 3: "Other"})
+    table = validate_subtypes(named, old, {"omic1": new}, clinical, clinical)
+    assert table["subtype"].tolist() == ["Basal", "Luminal", "Other"]
+    for suffix, labels in (("", named.assignments_), ("_new", named.assign({"omic1": new}))):
+        expected = omicsub.hazard_ratios(labels["subtype"] == "Basal", clinical, reference=False)
+        assert table[f"hazard_ratio{suffix}"][0] == pytest.approx(expected["hazard_ratio"].item())
+        medians = omicsub.survival_summary(labels, clinical)["median"]
+        np.testing.assert_allclose(table[f"median{suffix}"], medians / 365.25)
+    context = ReportContext(Fit.of(named), None, ReportOptions.of(ClinicalInputs.of(None)))
+    text, picture, _, survival = validation(context, table)
+    assert "90 patients, 3 of the 3 subtypes were reproduced" in text
+    assert picture.figure.axes[0].get_yticklabels()[0].get_text() == "Basal\nreproduced"
+    assert "hazard_ratio_new" in survival.table
+    assert "1,000 shuffles" in context.methods[0]
+
+
+def test_what_cannot_be_validated_is_refused_or_pointed_out(study):
+    model, old, new, clinical = study
+    with pytest.raises(InputError, match="at least 10 new patients"):
+        validate_subtypes(model, old, {"omic1": new[:9]})
+    with pytest.raises(InputError, match="not labels"):
+        validate_subtypes(model.assignments_, old, {"omic1": new})
+    with pytest.raises(InputError, match="lack 'omic1'"):
+        validate_subtypes(model, {"omic2": old["omic2"]}, {"omic1": new})
+    tables = (clinical.rename(columns={"time": f"{end}.time", "event": end}) for end in ("OS", "PFS"))
+    with pytest.raises(InputError, match="choose one `endpoint`"):
+        validate_subtypes(model, old, {"omic1": new}, *tables)
+    with pytest.warns(OmicsubWarning, match="no independent validation"):
+        validate_subtypes(model, old, old)
