@@ -118,3 +118,64 @@ def test_pathways_are_tested_against_the_measured_genes(planted, write):
     )
     with pytest.raises(InputError, match="No gene set has 5 of the genes"):
         omicsub.pathway_enrichment(labels, omics, {"entrez": ["7157"]})
+
+
+def test_adjusted_markers_agree_with_limma_and_glm(reference):
+    values, patients, expected = reference["omic_a"].T, reference["patients"], reference["adjusted_markers"]
+    omics = {"rna": values, "mutation": (values > 0).astype(float)}
+    table = omicsub.subtype_markers(patients["planted"], omics, covariates=patients["age"]).query("subtype == 1")
+    linear, logistic = (table[table["omic"] == omic].set_index("feature").loc[expected.index] for omic in omics)
+    assert (linear["test"].iloc[0], logistic["test"].iloc[0]) == ("linear model", "logistic regression")
+    np.testing.assert_allclose(linear[["effect_size", "p_value"]], expected[["difference", "linear_p"]], rtol=1e-4)
+    np.testing.assert_allclose(logistic["p_value"], expected["logistic_p"], rtol=1e-3)
+    finite = expected["log_odds"].abs() < 10
+    np.testing.assert_allclose(logistic["effect_size"][finite], expected["log_odds"][finite], atol=0.01)
+
+
+def test_a_covariate_explains_its_markers_away(planted):
+    labels, omics, _ = planted
+    rng = np.random.default_rng(1)
+    site = pd.Series(np.where(rng.random(120) < np.where(labels == 1, 0.85, 0.15), "north", "south"), labels.index)
+    rna = omics["rna"].assign(G20=omics["rna"]["G20"] + 4 * (site == "north"), G21=1.0)
+    assert omicsub.subtype_markers(labels, rna).set_index("feature").loc["G20", "p_adjusted"].max() < 1e-4
+    with pytest.warns(OmicsubWarning, match="Left out 1 patients with a missing covariate"):
+        adjusted = omicsub.subtype_markers(labels, rna, covariates=site.mask(site.index == "patient3"))
+    assert set(adjusted["feature"][adjusted["p_adjusted"] < 0.001]) == {f"G{i}" for i in range(10)}
+    assert adjusted.query("feature == 'G21'")["p_value"].isna().all()
+    assert omicsub.subtype_markers(labels, omics, covariates=labels)["p_value"].isna().all()
+
+
+def test_signatures_do_not_overlap():
+    labels = pd.Series(np.arange(150) % 5).add_prefix("p")
+    rna = pd.DataFrame(np.random.default_rng(0).normal(size=(150, 30)), labels.index).add_prefix("G")
+    rna["G0"] += labels.map({0: 9, 1: 6}).fillna(0)
+    rna["G1"] += 6 * (labels == 1)
+    assert len(omicsub.subtype_markers(labels, rna).query("feature == 'G0' and auc > 0.5 and p_adjusted < 0.05")) == 2
+    chosen = omicsub.subtype_signatures(labels, rna, 1)
+    assert chosen[["subtype", "feature", "rank"]].to_numpy().tolist() == [[0, "G0", 1], [1, "G1", 1]]
+    assert (omicsub.subtype_signatures(labels, rna, direction="down")["effect_size"] < 0).all()
+
+
+def test_the_tables_of_heatmaps_and_violins_hold_the_values(planted):
+    labels, omics, _ = planted
+    grade = pd.Categorical(labels.map({1: "low", 2: "high"}), ["low", "high"], ordered=True)
+    table = omicsub.heatmap_table(labels, omics, pd.DataFrame({"grade": grade, "age": range(120)}, labels.index), top=4)
+    assert table["feature"].unique()[:2].tolist() == ["grade", "age"]
+    assert set(table.query("feature == 'grade'")[["level", "value"]].itertuples(index=False)) == {
+        ("low", 1),
+        ("high", 2),
+    }
+    cells = table[~table["track"]]
+    assert len(cells) == 4 * 120
+    assert cells.sort_values("position")["subtype"].is_monotonic_increasing
+    given = [omics["rna"].loc[cell.sample, cell.feature] for cell in cells.itertuples()]
+    np.testing.assert_allclose(cells["value"], given, rtol=1e-6)
+    np.testing.assert_allclose(cells.groupby("feature")["z_score"].std(), 1)
+    drawn = omicsub.figures.plot_omics(table).axes[3].images[0].get_array()
+    np.testing.assert_allclose(drawn.filled(np.nan).ravel(), cells["z_score"])
+
+    violins = omicsub.violin_table(labels, omics, features={"rna": ["G7", "G3"]})
+    assert violins.groupby("feature", sort=False).size().equals(omics["rna"][["G7", "G3"]].count())
+    assert [ax.get_title() for ax in omicsub.figures.plot_markers(violins).axes] == ["G7\nrna", "G3\nrna"]
+    with pytest.raises(InputError, match="has no 'TP53'"):
+        omicsub.violin_table(labels, omics, features={"rna": "TP53"})

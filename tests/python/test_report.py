@@ -19,11 +19,12 @@ DEMO_TABLES = (
     "alternatives alternatives_summary "
     "audit biomarkers choice_of_k clinical_association clinical_table comparison consensus dropped embedding "
     "hazard_ratios losses markers omic_importance overlap pairwise_survival preprocessing proportional_hazards "
-    "restricted_mean_survival subtypes survival_curves survival_summary survival_test"
+    "restricted_mean_survival subtypes survival_curves survival_summary survival_test "
+    "burden copy_number pathway_gsea pathway_scores pathways signatures subtype_burden"
 )
 DEMO_FIGURES = (
     "agreement biomarkers choice_of_k consensus embedding hazard_ratios latent losses markers omic_importance omics "
-    "oncoprint silhouette survival"
+    "silhouette survival burden copy_number pathway_gsea pathway_scores"
 )
 
 
@@ -79,7 +80,7 @@ def test_the_page_in_a_browser(demo, tmp_path):
     seen = json.loads(re.search(r"\{.*\}", run.stdout)[0])
     assert seen["width"] <= 360
     assert seen["requests"] == 0
-    assert len(seen["images"]) == 14
+    assert len(seen["images"]) == len(DEMO_FIGURES.split())
     assert min(seen["images"]) > 500
     assert "CONSOLE" not in run.stderr  # a request that the page's policy blocked would show here
     chromium(demo / "report.html", f"--print-to-pdf={tmp_path / 'report.pdf'}")

@@ -29,6 +29,8 @@ class Table:
     aliquots: pd.Index | None = None  # the samples' own names, where `samples` has their patients'
     source: str = ""  # the file and its format, with any choice that the reader made
     kind: str | None = None  # where the format settles it
+    # The variants or segments that the matrix summarises. Their column `sample` holds `own_names`.
+    records: pd.DataFrame | None = None
 
     @property
     def sample_names(self) -> pd.Index:

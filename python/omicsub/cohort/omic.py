@@ -31,6 +31,7 @@ class Omic:
     named_features: bool
     source: str = ""  # as in Table
     kind: str | None = None  # the format's hint, not the kind that is used
+    records: pd.DataFrame | None = None  # as in Table, but by patient key; it may have patients who were dropped since
 
     def make_dense(self) -> None:
         if sparse.issparse(self.values):
@@ -71,6 +72,9 @@ def canonical_omic(name: str, table: Table, dropped: DropLog, sort_features: boo
     named = table.features is not None
     typed = samples[rows]
     omic = Omic(name, values, patient_keys(typed), typed, feature_names[columns], named, table.source, table.kind)
+    if table.records is not None:
+        keys = table.records["sample"].map(dict(zip(table.own_names[rows], omic.patients, strict=True)))
+        omic.records = table.records.assign(sample=keys)[keys.notna()]
     if not stays_sparse:
         _check_values(omic, dropped)
     return omic

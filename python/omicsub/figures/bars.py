@@ -10,9 +10,6 @@ from matplotlib.ticker import PercentFormatter
 
 from omicsub.docstrings import documented
 from omicsub.figures import style
-from omicsub.palette import Colours, subtype_colours
-
-PATHWAYS_PER_SUBTYPE = 4
 
 
 @documented(**style.DESCRIPTIONS)
@@ -73,38 +70,6 @@ def plot_importance(table: pd.DataFrame, *, ax: Axes | None = None) -> Figure:
     style.name_rows(ax, names, 36)
     ax.xaxis.set_major_formatter(PercentFormatter(1, 0))
     ax.set(xlabel="Share of the forest's importance", xmargin=0.2)
-    return figure
-
-
-@documented(**style.DESCRIPTIONS)
-def plot_pathways(table: pd.DataFrame, *, colours: Colours | None = None, ax: Axes | None = None) -> Figure:
-    """A bar for each subtype's four most enriched pathways.
-
-    Parameters
-    ----------
-    table : DataFrame
-        From `pathway_enrichment`.
-    {colours}
-    {ax}
-
-    Returns
-    -------
-    matplotlib.figure.Figure
-
-    Examples
-    --------
-    >>> pathways = {"pathway": ["E2F targets", "Hypoxia"], "direction": ["up", "down"], "p_adjusted": [1e-6, 0.01]}
-    >>> figure = plot_pathways(pd.DataFrame({"subtype": [1, 2], **pathways}))
-    """
-    colours = colours or subtype_colours(table["subtype"])
-    best = table.groupby("subtype", observed=True).head(PATHWAYS_PER_SUBTYPE).sort_values("subtype", kind="stable")
-    figure, ax = style.panel(ax, max(1.0 + 0.22 * len(best), 0.6 + 0.22 * min(len(colours), 14)))
-    strength = -np.log10(best["p_adjusted"].clip(lower=1e-300))
-    ax.barh(range(len(best)), strength, color=[colours[subtype] for subtype in best["subtype"]])
-    ax.axvline(-np.log10(0.05), color="black", linewidth=0.7, linestyle="--")
-    style.name_rows(ax, best["pathway"].astype(str) + " (" + best["direction"] + ")", 44, style.SMALL)
-    ax.set_xlabel("-log10 adjusted p (dashed: 0.05)")
-    style.subtype_legend(ax, colours)
     return figure
 
 

@@ -1,4 +1,4 @@
-"""Figures of the features that define the subtypes. Each table has the patients in rows, in the order of `subtypes`."""
+"""Figures of the features that define the subtypes."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap, to_hex, to_rgb
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from omicsub.clinical.levels import in_level_order
 from omicsub.docstrings import documented
+from omicsub.errors import InputError
 from omicsub.figures import style
 from omicsub.palette import Colours, subtype_colours
 
@@ -30,7 +31,10 @@ def _track(ax: Axes, values: pd.Series) -> None:
         colours = dict(zip(levels, map(to_hex, shades), strict=True))
         shown = {f"{level:.3g}": colours[level] for level in (levels[0], levels[-1])}
     else:
-        colours = dict(zip(levels, TRACK_COLOURS, strict=False))
+        few = len(levels) <= len(TRACK_COLOURS)
+        colours = dict(
+            zip(levels, TRACK_COLOURS if few else subtype_colours(range(len(levels))).values(), strict=False)
+        )
         shown = {f"{level:g}" if isinstance(level, float) else level: colour for level, colour in colours.items()}
     style.colour_strip(ax, values, colours, values.name)
     handles = [Patch(color=colour, label=f" {style.label(level, 12)}") for level, colour in shown.items()]
@@ -40,10 +44,28 @@ def _track(ax: Axes, values: pd.Series) -> None:
     )
 
 
+def tidy(table: object, columns: list[str], source: str) -> pd.DataFrame:
+    if not isinstance(table, pd.DataFrame) or not set(columns) <= set(table.columns):
+        raise InputError(f"Give the table of {source}(), or `subtypes` with the patients' values.")
+    return table
+
+
+def _matrices(cells: pd.DataFrame) -> tuple[dict[str, pd.DataFrame], pd.Series, pd.DataFrame]:
+    """The omics, subtypes and tracks of a heatmap's table, by position."""
+    omics, tracks = {}, {}
+    for name, own in cells[~cells["track"]].groupby("omic", sort=False, observed=True):
+        omics[name] = own.pivot(index="position", columns="feature", values="value")[own["feature"].unique()]
+    for name, own in cells[cells["track"]].set_index("position").groupby("feature", sort=False, observed=True):
+        levels = own.sort_values("value")["level"].dropna().unique()
+        tracks[name] = own["level"].astype(pd.CategoricalDtype(levels)) if len(levels) else own["value"]
+    subtypes = cells.drop_duplicates("position").set_index("position")["subtype"].sort_index()
+    return omics, subtypes, pd.DataFrame(tracks, subtypes.index)
+
+
 @documented(**style.DESCRIPTIONS)
 def plot_omics(
-    omics: Mapping[str, pd.DataFrame],
-    subtypes: pd.Series,
+    omics: pd.DataFrame | Mapping[str, pd.DataFrame],
+    subtypes: pd.Series | None = None,
     tracks: pd.DataFrame | None = None,
     *,
     colours: Colours | None = None,
@@ -52,8 +74,8 @@ def plot_omics(
 
     Parameters
     ----------
-    omics : dict of DataFrame
-        The features to draw from each omic, with the patients in rows.
+    omics : DataFrame or dict of DataFrame
+        The table of `heatmap_table`, alone; or the features to draw from each omic, with the patients in rows.
     {ordered_subtypes}
     tracks : DataFrame, optional
         Clinical variables of the same rows: numbers, or categories of up to six levels.
@@ -66,9 +88,10 @@ def plot_omics(
     Examples
     --------
     {simulated}
-    >>> chosen = {name: omic.loc[subtypes.index].iloc[:, :10] for name, omic in omics.items()}
-    >>> figure = plot_omics(chosen, subtypes, clinical.loc[subtypes.index, ["event"]])
+    >>> figure = plot_omics(omicsub.heatmap_table(subtypes, omics, clinical, tracks="event"))
     """
+    if subtypes is None:
+        omics, subtypes, tracks = _matrices(tidy(omics, ["position", "subtype", "track", "level"], "heatmap_table"))
     colours = colours or subtype_colours(subtypes)
     clinical = [] if tracks is None else [column for _, column in tracks.items()]
     heights = [0.22] * (1 + len(clinical)) + [ROW_HEIGHT * values.shape[1] for values in omics.values()]
@@ -82,7 +105,7 @@ def plot_omics(
     for ax, (name, values) in zip(axes[1 + len(clinical) :], omics.items(), strict=True):
         standard = (values - values.mean()) / values.std().clip(lower=1e-9)
         image = ax.imshow(standard.T, aspect="auto", interpolation="nearest", cmap=shades, vmin=-2.5, vmax=2.5)
-        style.name_rows(ax, values.columns, size=7)
+        style.name_rows(ax, values.columns, 34, 7)
         style.bare(ax)
         style.divide(ax, subtypes)
         ax.annotate(style.label(name, 20), (1.015, 0.5), xycoords="axes fraction", va="center")
@@ -94,14 +117,14 @@ def plot_omics(
 
 
 @documented(**style.DESCRIPTIONS)
-def plot_markers(values: pd.DataFrame, subtypes: pd.Series, *, colours: Colours | None = None) -> Figure:
+def plot_markers(values: pd.DataFrame, subtypes: pd.Series | None = None, *, colours: Colours | None = None) -> Figure:
     """A panel of violins for each feature, with each subtype's median.
 
     Parameters
     ----------
     values : DataFrame
-        Patients by features.
-    subtypes : Series
+        The table of `violin_table`, alone; or patients by features.
+    subtypes : Series, optional
         Each row's subtype.
     {colours}
 
@@ -112,12 +135,21 @@ def plot_markers(values: pd.DataFrame, subtypes: pd.Series, *, colours: Colours 
     Examples
     --------
     {simulated}
-    >>> figure = plot_markers(omics["omic1"].loc[subtypes.index].iloc[:, :3], subtypes)
+    >>> figure = plot_markers(omicsub.violin_table(subtypes, omics, top=3))
     """
-    colours = colours or subtype_colours(subtypes)
-    figure, axes = style.grid(values.shape[1], 3, 2.1)
+    if subtypes is None:
+        table = tidy(values, ["subtype", "omic", "feature", "value"], "violin_table")
+        groups = table.groupby(["feature", "omic"], sort=False, observed=True)
+        panels = [(f"{feature}\n{omic}", own["value"], own["subtype"]) for (feature, omic), own in groups]
+        return violins(panels, colours or subtype_colours(table["subtype"]))
+    return violins([(str(name), own, subtypes) for name, own in values.items()], colours or subtype_colours(subtypes))
+
+
+def violins(panels: list[tuple[str, pd.Series, pd.Series]], colours: Colours, columns: int = 3) -> Figure:
+    """Each panel is a title, the values, and their subtypes."""
+    figure, axes = style.grid(len(panels), columns, 2.1)
     rng = np.random.default_rng(0)
-    for ax, (name, column) in zip(axes, values.items(), strict=True):
+    for ax, (name, column, subtypes) in zip(axes, panels, strict=True):
         for place, (subtype, colour) in enumerate(colours.items()):
             own = column[(subtypes == subtype).to_numpy()].dropna().to_numpy()
             if len(np.unique(own)) > 2:
@@ -127,51 +159,9 @@ def plot_markers(values: pd.DataFrame, subtypes: pd.Series, *, colours: Colours 
                 ax.plot([place - 0.25, place + 0.25], [np.median(own)] * 2, color="black", linewidth=1.2, zorder=3)
             if len(column) <= MOST_POINTS or len(np.unique(own)) <= 2:
                 ax.scatter(place + rng.uniform(-0.15, 0.15, len(own)), own, 4, colour, linewidths=0)
-        ax.set_title("\n".join(style.label(line, 24) for line in str(name).split("\n")), fontsize=9)
+        ax.set_title("\n".join(style.label(line, 28) for line in name.split("\n")), fontsize=9)
         ax.set_xticks([])
     figure.legend(
         handles=style.swatches(colours), loc="outside lower center", ncols=min(len(colours), 4), frameon=False
     )
-    return figure
-
-
-@documented(**style.DESCRIPTIONS)
-def plot_oncoprint(
-    mutations: pd.DataFrame, subtypes: pd.Series, *, colours: Colours | None = None, ax: Axes | None = None
-) -> Figure:
-    """Who has which mutation, with each gene's frequency.
-
-    Parameters
-    ----------
-    mutations : DataFrame
-        Patients by genes, 0 or 1. Patients who have only missing values were not sequenced, and are left out.
-    {ordered_subtypes}
-    {colours}
-    {ax}
-
-    Returns
-    -------
-    matplotlib.figure.Figure
-
-    Examples
-    --------
-    >>> mutations = pd.DataFrame({"TP53": [1, 1, 0, 0], "CTNNB1": [0, 0, 1, 0]})
-    >>> figure = plot_oncoprint(mutations, pd.Series([1, 1, 2, 2]))
-    """
-    colours = colours or subtype_colours(subtypes)
-    sequenced = mutations.notna().any(axis=1).to_numpy()
-    mutations, subtypes = mutations[sequenced], subtypes[sequenced]
-    order = np.lexsort((*(-mutations.fillna(0).to_numpy().T[::-1]), pd.factorize(subtypes)[0]))
-    mutations, subtypes = mutations.iloc[order], subtypes.iloc[order]
-    figure, ax = style.panel(ax, max(1.0 + 0.2 * mutations.shape[1], 0.6 + 0.22 * min(len(colours), 14)))
-    cells = ListedColormap(["#F2F2F2", "#333333"]).with_extremes(bad=style.MISSING_GREY)(mutations.to_numpy(float).T)
-    strip = [(*to_rgb(colours[subtype]), 1) for subtype in subtypes]
-    ax.imshow(np.vstack([[strip], cells]), aspect="auto", interpolation="nearest")
-    names = [f"{style.shortened(name, 26)} ({share:.0%})" for name, share in mutations.mean().items()]
-    style.name_rows(ax, ["subtype", *names], 34, style.SMALL)
-    ax.hlines(np.arange(len(names)) + 0.5, -0.5, len(subtypes) - 0.5, color="white", linewidth=2)
-    style.bare(ax)
-    style.divide(ax, subtypes)
-    style.subtype_legend(ax, colours)
-    ax.set_xlabel("Patients (dark: mutated)")
     return figure

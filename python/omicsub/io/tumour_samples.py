@@ -47,4 +47,8 @@ def passed_over(assays: pd.DataFrame, *, same_type_serves: bool) -> pd.Series:
 def named_by_patient(table: Table, patients: pd.Series) -> Table:
     """A barcode stays, as it already tells its patient."""
     samples = table.sample_names
-    return replace(table, samples=samples.where(patient_keys(samples) == patient_keys(patients), patients.to_numpy()))
+    names = samples.where(patient_keys(samples) == patient_keys(patients), patients.to_numpy())
+    if table.records is not None and table.aliquots is None:
+        renamed = table.records["sample"].map(dict(zip(samples, names, strict=True)))
+        table = replace(table, records=table.records.assign(sample=renamed)[renamed.notna()])
+    return replace(table, samples=names)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +10,7 @@ import pandas as pd
 from omicsub.aliases import GeneSets, Kinds, Omics, PerPatient, Regions, Subtypes
 from omicsub.errors import InputError, require_whole
 from omicsub.evidence.comparison import Criteria
-from omicsub.evidence.features.markers import omic_markers
+from omicsub.evidence.features.marker_values import strongest_markers
 from omicsub.evidence.features.measurements import Measured, measure, prepare_like_fit
 from omicsub.evidence.subjects import Subjects
 from omicsub.integration.prepare import PreparedCohort
@@ -19,6 +18,7 @@ from omicsub.io.formats.gmt import as_gene_sets
 from omicsub.palette import Colours
 from omicsub.preprocessing.regions import as_regions
 from omicsub.record.fit import Fit
+from omicsub.report.biology_results import BiologyResults
 from omicsub.report.clinical_results import ClinicalInputs, ClinicalResults
 from omicsub.report.geometry import MOST_IN_CONSENSUS
 from omicsub.report.skipping import SectionSkipped, skipping
@@ -108,9 +108,9 @@ class ReportContext:
         subjects = self.subjects.copy()
         return subjects, measure(self.prepared, subjects)
 
-    @property
-    def measured(self) -> dict[str, Measured]:
-        return {omic.name: omic for omic in self._measured[1]}
+    @cached_property
+    def biology(self) -> BiologyResults:
+        return BiologyResults(self.prepared, *self.measured_subjects(), self.options.gene_sets, self.seed)
 
     def measured_subjects(self) -> tuple[Subjects, list[Measured]]:
         """With a copy of the subjects, from which an analysis may leave more out."""
@@ -120,11 +120,4 @@ class ReportContext:
     @cached_property
     def markers(self) -> pd.DataFrame:
         subjects, measured = self._measured
-        tables = [
-            omic_markers(omic, subjects).groupby("subtype", observed=True).head(MARKERS_KEPT) for omic in measured
-        ]
-        return pd.concat(tables, ignore_index=True).dropna(subset="p_value").sort_values("p_value", kind="stable")
-
-    def values(self, omic: str, features: Iterable[str]) -> pd.DataFrame:
-        """Patients in the order of `subtypes`, missing where they lack the omic."""
-        return self.measured[omic].frame(features).reindex(self.subtypes.index)
+        return strongest_markers(measured, subjects, MARKERS_KEPT)

@@ -23,7 +23,7 @@ from omicsub.report.blocks import Block, render
 from omicsub.report.clinical_results import ClinicalInputs
 from omicsub.report.context import ReportContext, ReportOptions
 from omicsub.report.portraits import portraits
-from omicsub.report.sections import biomarkers, clinical, comparison, features, fit
+from omicsub.report.sections import alterations, biomarkers, clinical, comparison, features, fit, pathways
 from omicsub.report.skipping import SectionSkipped
 from omicsub.results_folder import ResultsFolder
 
@@ -40,10 +40,12 @@ SECTIONS: dict[str, Callable[[ReportContext], Iterator[Block]]] = {
     "Treatment": clinical.treatment,
     "Clinical variables": clinical.clinical,
     "Markers": features.markers,
-    "Mutations": features.mutations,
+    "Pathways": pathways.pathways,
+    "Mutations": alterations.mutations,
+    "Copy number": alterations.copy_number,
+    "Burden": alterations.burden,
     "Biomarkers": biomarkers.biomarkers,
     "Importance of omics and regions": biomarkers.importance,
-    "Pathways": features.pathways,
     "Agreement with other methods": comparison.agreement,
     "Training": fit.training,
 }
@@ -91,7 +93,7 @@ def subtype_report(
         The column of `clinical` that tells who was treated.
     {treated}
     gene_sets : dict or path, optional
-        Named lists of genes, or a GMT file, for the section on pathways.
+        Named lists of genes, or a GMT file, for the section on pathways; by default MSigDB's Hallmark sets.
     {regions}
     {kinds_and_batch_of_fit}
     endpoint : str or sequence of str, optional

@@ -9,15 +9,41 @@ import numpy as np
 import pandas as pd
 from scipy.stats.contingency import expected_freq
 
+from omicsub.datasets.hallmark import pathway_label
 from omicsub.evidence.adjustment import significant
+from omicsub.evidence.features.copy_number import commoner_events
 from omicsub.record.methods_text import in_words
 from omicsub.report.context import ReportContext
 from omicsub.report.skipping import SectionSkipped
 
+PATHWAYS_NAMED = 2
+GENES_NAMED = 2
 FEATURES_NAMED = 3
 VARIABLES_NAMED = 3
 CLEAR = 2.5  # standard errors
 Phrases = dict[Hashable, str]
+
+
+def _pathways(context: ReportContext) -> Phrases:
+    phrases = {}
+    for subtype, own in context.biology.confirmed_pathways.groupby("subtype", observed=True):
+        ends = {"raised": own[own["nes"] > 0], "lowered": own[own["nes"] < 0]}
+        names = {word: list(map(pathway_label, end["pathway"][:PATHWAYS_NAMED])) for word, end in ends.items()}
+        phrases[subtype] = ", ".join(f"{word} {in_words(named)}" for word, named in names.items() if named)
+    return phrases
+
+
+def _drivers(context: ReportContext) -> Phrases:
+    found: list[tuple[Hashable, str]] = []
+    with suppress(SectionSkipped):
+        genes = significant(context.markers[context.markers["omic"] == context.biology.mutations.name])
+        for gene in genes[genes["effect_size"] > 0].groupby("subtype", observed=True).head(GENES_NAMED).itertuples():
+            found.append((gene.subtype, f"{gene.feature} altered in {gene.mean:.0%} (others {gene.mean_rest:.0%})"))
+    with suppress(SectionSkipped):
+        for event in commoner_events(context.biology.copy_number).drop_duplicates("subtype").itertuples():
+            shares = f"{event.frequency:.0%} (others {event.frequency_rest:.0%})"
+            found.append((event.subtype, f"{event.direction} of {event.region} in {shares}"))
+    return {subtype: in_words([words for own, words in found if own == subtype]) for subtype, _ in found}
 
 
 def _markers(context: ReportContext) -> Phrases:
@@ -77,7 +103,7 @@ def _survival(context: ReportContext) -> Phrases:
     return {s: f"median {name} {'not reached' if np.isnan(m) else f'{m:.1f}{unit}'}" for s, m in medians.items()}
 
 
-PARTS: list[Callable[[ReportContext], Phrases]] = [_markers, _clinical_ties, _survival]
+PARTS: list[Callable[[ReportContext], Phrases]] = [_pathways, _drivers, _markers, _clinical_ties, _survival]
 
 
 def portraits(context: ReportContext) -> list[dict[str, object]]:

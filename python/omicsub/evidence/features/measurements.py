@@ -69,10 +69,14 @@ def prepare_like_fit(
 
 
 def measure(prepared: PreparedCohort, subjects: Subjects) -> list[Measured]:
+    subjects.keep(prepared.transformed.cohort.patients, "no usable omic")
+    return measure_patients(prepared, subjects.labels.index)
+
+
+def measure_patients(prepared: PreparedCohort, patients: pd.Index) -> list[Measured]:
     """Calls stay calls; other omics have the batches' and covariates' effects taken out."""
-    annotated, cohort, measured = prepared.annotated, prepared.transformed.cohort, []
-    subjects.keep(cohort.patients, "no usable omic")
-    for omic in subset(cohort, subjects.labels.index).omics:
+    annotated, measured = prepared.annotated, []
+    for omic in subset(prepared.transformed.cohort, patients).omics:
         kind, values = annotated.encodings[omic.name].kind, omic.values
         if kind not in DISCRETE and (annotated.batch is not None or annotated.terms):
             mean = column_moments(values := values.copy())[0]

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from omicsub.cohort.containers import Table
+from omicsub.cohort.containers import Table, dense
 from omicsub.cohort.sample_ids import patient_key
 from omicsub.errors import InputError, listing
 from omicsub.io.text.layout import find_layout
@@ -126,7 +127,7 @@ def with_profiled_samples(folder: Path, omic: str, table: Table, files: dict[str
         for _, panel in _metas(folder, "**/*panel*.txt") + _metas(folder, "*panel*/*.txt")
         if "gene_list" in panel
     }
-    values = table.values.copy()
+    values = dense(table.values).copy()
     for panel in targeted:
         rows = own == panel
         if panel in defined:
@@ -153,7 +154,8 @@ def _sequenced(folder: Path) -> list[str]:
 def _with_unmutated(table: Table, sequenced: Iterable[str]) -> Table:
     mutated = set(map(sample_key, table.sample_names))
     others = pd.Index(sorted({sample for sample in sequenced if sample_key(sample) not in mutated}), dtype=object)
-    values = np.pad(table.values, ((0, len(others)), (0, 0)))
+    unmutated = sparse.csr_array((len(others), table.values.shape[1]), dtype=np.float32)
+    values = sparse.vstack([sparse.csr_array(table.values), unmutated], "csr")
     return replace(table, values=values, samples=table.sample_names.append(others))
 
 

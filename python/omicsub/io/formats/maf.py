@@ -6,11 +6,11 @@ import re
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from omicsub.cohort.containers import Table
 from omicsub.errors import InputError, listing
 from omicsub.io.text.records import GENE_COLUMNS, SAMPLE_COLUMNS, Fields, Records, find_fields
-from omicsub.limits import check_memory
 
 # As plain names: the MAF's classes, then the Sequence Ontology's terms, then ANNOVAR's and common short forms.
 NON_SILENT = re.compile(
@@ -18,6 +18,14 @@ NON_SILENT = re.compile(
     r"|stopgain|stoplos|startlos|splice(acceptor|donor)|proteinaltering"
     r"|nonsynonymous|splicing|truncating|^splice$)"
 )
+# A variant with several consequences takes the first.
+CLASSES = {
+    "Nonsense": "nonsense|stopgain",
+    "Frameshift": "(?<!non)frameshift",
+    "Splice site": "splice(site|acceptor|donor|$)|splicing",
+    "In-frame": "inframe|nonframeshift",
+    "Missense": "missense|nonsynonymous",
+}
 NOT_MUTATED = {"status": ("wildtype", "loh", "none"), "validation": ("wildtype", "redacted", "invalid")}
 EFFECT_COLUMNS = ("variantclassification", "effect", "consequence", "mutationtype", "consequencetype", "exonicfunc")
 VARIANT_COLUMNS = (
@@ -62,20 +70,26 @@ def to_table(records: Records) -> Table:
 
 
 def non_silent(records: Records) -> pd.DataFrame:
-    """The sample and gene of each variant that counts."""
-    variants = pd.DataFrame({"sample": records.filled("sample"), "gene": records.text("gene")})
+    """The sample, gene and class of each variant that counts."""
+    variants = pd.DataFrame({"sample": records.filled("sample"), "gene": records.text("gene"), "class": "Mutated"})
     counts = ~variants["gene"].isin(["", "Unknown", "NA", "."])
     if "effect" in records.cells:
         effects = records.plain("effect")
-        counts &= effects.isin([effect for effect in effects.unique() if NON_SILENT.match(effect)])
+        variants["class"] = effects.map({effect: _variant_class(effect) for effect in effects.unique()})
+        counts &= variants["class"].notna()
     for role, values in NOT_MUTATED.items():
         counts &= ~records.plain(role).isin(values)
     return variants[counts]
 
 
+def _variant_class(effect: str) -> str | None:
+    if not NON_SILENT.match(effect):
+        return None
+    return next((name for name, words in CLASSES.items() if re.search(words, effect)), "Other")
+
+
 def mutation_table(hits: pd.DataFrame, sequenced: list[str]) -> Table:
     samples, genes = pd.Index(sorted(set(sequenced))), pd.Index(sorted(set(hits["gene"])))
-    check_memory("The table of mutations", 4 * len(samples) * len(genes))
-    mutated = np.zeros((len(samples), len(genes)), np.float32)
-    mutated[samples.get_indexer(hits["sample"]), genes.get_indexer(hits["gene"])] = 1
-    return Table(mutated, samples, genes, kind="mutation")
+    cells = samples.get_indexer(hits["sample"]), genes.get_indexer(hits["gene"])
+    counts = sparse.csr_array((np.ones(len(hits), np.float32), cells), (len(samples), len(genes)))
+    return Table(counts.sign(), samples, genes, kind="mutation", records=hits)

@@ -59,7 +59,8 @@ def to_table(records: Records) -> Table:
     ]
     left_out = [("feature", f"chromosome {name}", "not an autosome") for name in names[chromosome < 0].unique()]
     source = f"segments, {measure} in bins of 1 Mb"
-    return Table(values[:, covered], samples, pd.Index(bins), left_out, source=source, kind="continuous")
+    kept = pd.DataFrame({"sample": samples[rows], "bases": end - start, "ratio": ratio})[used]
+    return Table(values[:, covered], samples, pd.Index(bins), left_out, source=source, kind="continuous", records=kept)
 
 
 def _binned(segments: pd.DataFrame, n_bins: int) -> np.ndarray:

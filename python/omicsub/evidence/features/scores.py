@@ -1,0 +1,82 @@
+"""Single-sample GSEA: each patient's score for each gene set."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from omicsub.aliases import GeneSets, Kinds, Omics, PerPatient
+from omicsub.cohort.alignment import align
+from omicsub.cohort.containers import dense
+from omicsub.docstrings import documented
+from omicsub.evidence.features.gene_sets import DESCRIPTIONS, MIN_SIZE, MatchedSets, gene_sets_or_hallmark, match_sets
+from omicsub.evidence.features.markers import row_ranks
+from omicsub.evidence.features.measurements import measure_patients
+from omicsub.evidence.features.regression import CELLS_PER_BLOCK
+from omicsub.integration.prepare import prepare
+from omicsub.io.inputs import as_tables
+from omicsub.parallel import blocks, in_parallel
+
+RANK_WEIGHT = 0.25  # Barbie et al. (2009)
+
+
+@documented(**DESCRIPTIONS)
+def pathway_scores(
+    omics: Omics,
+    gene_sets: GeneSets | None = None,
+    *,
+    omic: str | None = None,
+    min_size: int = MIN_SIZE,
+    kinds: Kinds | None = None,
+    batch: PerPatient | None = None,
+) -> pd.DataFrame:
+    """Each patient's ssGSEA score for each gene set, divided by the range of all scores, as in GSVA's ssgsea.
+
+    Parameters
+    ----------
+    {omics}
+    {gene_sets}
+    {kinds}
+    {batch}
+
+    Returns
+    -------
+    DataFrame
+        One row per patient who has the omic, indexed by `sample`, and one column per gene set. Compare patients within
+        a column, not one column with another. It can be given as an omic, to `subtype_markers` for instance.
+
+    Examples
+    --------
+    >>> import omicsub
+    >>> omics, _ = omicsub.example_cohort()
+    >>> omicsub.pathway_scores(omics)["HALLMARK_APOPTOSIS"].shape
+    (79,)
+    """
+    sets, prepared = gene_sets_or_hallmark(gene_sets), prepare(align(as_tables(omics), linked=False), kinds, batch)
+    names = prepared.annotated.cohort.names
+    scores = score_table(match_sets(measure_patients(prepared, names.index), sets, omic, min_size))
+    names = names[names.index.isin(scores.index)]
+    return scores.loc[names.index].set_axis(pd.Index(names, name="sample"))
+
+
+def score_table(matched: MatchedSets) -> pd.DataFrame:
+    """By patient key. Each patient's missing genes are left out of their ranking.
+
+    A gene of rank r, counted from the lowest, is in r steps of the running sum, so the sum has a closed form.
+    """
+    omic, sets = matched.omic, matched.proper()
+    cells = np.repeat(np.arange(len(sets)), list(map(len, sets.values()))), np.concatenate(list(sets.values()))
+    members = sparse.csr_array((np.ones(len(cells[0])), cells), (len(sets), len(omic.features)))
+
+    def score(rows: slice) -> np.ndarray:
+        ranks = np.ascontiguousarray(row_ranks(dense(omic.values[rows]))[0].T)
+        weights, measured = ranks**RANK_WEIGHT, np.count_nonzero(ranks, axis=0)
+        inside = (members @ (weights * ranks)) / (members @ weights)
+        outside = (ranks.sum(axis=0) - members @ ranks) / (measured - members @ np.sign(ranks))
+        return np.asarray(inside - outside).T
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        scores = np.vstack(in_parallel(score, blocks(len(omic.patients), len(omic.features), CELLS_PER_BLOCK)))
+    spread = np.nanmax(scores) - np.nanmin(scores)
+    return pd.DataFrame(scores / (spread or 1), omic.patients, list(sets))
