@@ -40,6 +40,7 @@ Clinical: TypeAlias = pd.DataFrame | AnnotatedData | str | os.PathLike
 PerPatient: TypeAlias = pd.Series | Mapping[str, object] | Sequence[object] | np.ndarray
 Covariates: TypeAlias = pd.DataFrame | pd.Series
 Subtypes: TypeAlias = FittedModel | pd.DataFrame | PerPatient | str | os.PathLike
+Features: TypeAlias = Mapping[str, Sequence[str] | str] | pd.DataFrame
 GeneSets: TypeAlias = Mapping[str, Iterable[str]] | str | os.PathLike
 Regions: TypeAlias = Mapping[str, str] | pd.Series | str | os.PathLike
 FeatureMap: TypeAlias = Mapping[str, str] | pd.Series | pd.DataFrame | str | os.PathLike

@@ -161,10 +161,7 @@ def test_the_tables_of_heatmaps_and_violins_hold_the_values(planted):
     grade = pd.Categorical(labels.map({1: "low", 2: "high"}), ["low", "high"], ordered=True)
     table = omicsub.heatmap_table(labels, omics, pd.DataFrame({"grade": grade, "age": range(120)}, labels.index), top=4)
     assert table["feature"].unique()[:2].tolist() == ["grade", "age"]
-    assert set(table.query("feature == 'grade'")[["level", "value"]].itertuples(index=False)) == {
-        ("low", 1),
-        ("high", 2),
-    }
+    assert table.groupby("level")["value"].mean().to_dict() == {"low": 1, "high": 2}
     cells = table[~table["track"]]
     assert len(cells) == 4 * 120
     assert cells.sort_values("position")["subtype"].is_monotonic_increasing

@@ -25,19 +25,21 @@ TRACK_COLOURS = ("#332288", "#DDCC77", "#882255", "#44AA99", "#999933", "#AA4499
 
 def _track(ax: Axes, values: pd.Series) -> None:
     """A clinical variable, with its key beside it."""
-    levels = list(in_level_order(values).cat.categories)
+    scale = in_level_order(values).cat
+    levels = list(scale.categories)
     if values.dtype.kind in "iuf" and len(levels) > 2:
         shades = colormaps["Purples"](0.1 + 0.9 * (np.array(levels, float) - levels[0]) / (levels[-1] - levels[0]))
         colours = dict(zip(levels, map(to_hex, shades), strict=True))
         shown = {f"{level:.3g}": colours[level] for level in (levels[0], levels[-1])}
     else:
-        few = len(levels) <= len(TRACK_COLOURS)
-        colours = dict(
-            zip(levels, TRACK_COLOURS if few else subtype_colours(range(len(levels))).values(), strict=False)
-        )
+        palette = [*TRACK_COLOURS, *subtype_colours(range(len(levels))).values()]
+        if scale.ordered:
+            palette = list(map(to_hex, colormaps["Oranges"](np.linspace(0.2, 1, len(levels)))))
+        colours = dict(zip(levels, palette, strict=False))
         shown = {f"{level:g}" if isinstance(level, float) else level: colour for level, colour in colours.items()}
     style.colour_strip(ax, values, colours, values.name)
     handles = [Patch(color=colour, label=f" {style.label(level, 12)}") for level, colour in shown.items()]
+    handles = [handle for column in range(3) for handle in handles[column::3]]  # a legend fills by column
     spacing = {"handlelength": 0.8, "handletextpad": 0, "columnspacing": 0.6, "labelspacing": 0.1, "borderpad": 0}
     ax.legend(
         handles=handles, loc="center left", bbox_to_anchor=(1, 0.5), ncols=3, fontsize=7, frameon=False, **spacing
@@ -57,7 +59,8 @@ def _matrices(cells: pd.DataFrame) -> tuple[dict[str, pd.DataFrame], pd.Series, 
         omics[name] = own.pivot(index="position", columns="feature", values="value")[own["feature"].unique()]
     for name, own in cells[cells["track"]].set_index("position").groupby("feature", sort=False, observed=True):
         levels = own.sort_values("value")["level"].dropna().unique()
-        tracks[name] = own["level"].astype(pd.CategoricalDtype(levels)) if len(levels) else own["value"]
+        scale = pd.CategoricalDtype(levels, bool(own["ordered"].any()))
+        tracks[name] = own["level"].astype(scale) if len(levels) else own["value"]
     subtypes = cells.drop_duplicates("position").set_index("position")["subtype"].sort_index()
     return omics, subtypes, pd.DataFrame(tracks, subtypes.index)
 
@@ -78,7 +81,7 @@ def plot_omics(
         The table of `heatmap_table`, alone; or the features to draw from each omic, with the patients in rows.
     {ordered_subtypes}
     tracks : DataFrame, optional
-        Clinical variables of the same rows: numbers, or categories of up to six levels.
+        Clinical variables of the same rows: numbers, or categories of a few levels.
     {colours}
 
     Returns

@@ -51,7 +51,8 @@ def pathway_gsea(
     DataFrame
         `omic`, `subtype`, `pathway`, its measured `size`, the enrichment score `es`, the normalised `nes` (positive
         where the subtype has more), `p_value` (at least 1e-10), `p_adjusted`, the false discovery rate within the
-        subtype, and the genes of the `leading_edge`. Each subtype's strongest pathways come first.
+        subtype, and the genes of the `leading_edge`. Each subtype's strongest pathways come first. Where
+        hardly a random set has an `es` of the same sign, `nes` and the p-values are missing.
 
     Examples
     --------
@@ -88,12 +89,13 @@ def _ranked_gsea(matched: MatchedSets, t: np.ndarray, seed: int) -> pd.DataFrame
     for part in blocks(len(sets), len(order), CELLS_PER_CALL) if len(order) > 1 else []:
         numbered = {str(number): list(map(str, own)) for number, (_, own) in enumerate(sets[part], part.start)}
         limits = {"min_size": 1, "max_size": len(order) - 1, "nperm": PERMUTATIONS, "eps": SMALLEST_P}
-        for found in fgsea_rs(genes, metric, numbered, weight=1.0, threads=1, seed=seed, **limits).summaries:
+        results = fgsea_rs(genes, metric, numbered, weight=1.0, threads=1, seed=seed, **limits).summaries
+        for found in sorted(results, key=lambda found: int(found.term)):
             edge = matched.names(order[_leading_edge(np.array(found.hits), t[order], found.es)])
-            row = {"number": int(found.term), "pathway": sets[int(found.term)][0], "size": len(found.hits)}
+            row = {"pathway": sets[int(found.term)][0], "size": len(found.hits)}
             p_value = max(found.pval, SMALLEST_P)
             rows.append(row | {"es": found.es, "nes": found.nes, "p_value": p_value, "leading_edge": ", ".join(edge)})
-    return pd.DataFrame(sorted(rows, key=lambda row: row["number"]))
+    return pd.DataFrame(rows)
 
 
 def _leading_edge(hits: np.ndarray, metric: np.ndarray, es: float) -> np.ndarray:

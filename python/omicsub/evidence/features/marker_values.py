@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from omicsub.aliases import Clinical, Kinds, Omics, PerPatient, Subtypes
+from omicsub.aliases import Clinical, Features, Kinds, Omics, PerPatient, Subtypes
 from omicsub.clinical.columns import column_names, require_columns
 from omicsub.clinical.levels import in_level_order
 from omicsub.clinical.variables import one_row_each, tidy_column
@@ -29,8 +29,6 @@ FEATURES = """
     features : dict or DataFrame, optional
         The features to show: lists by omic, or a table with `omic` and `feature`, such as `subtype_signatures` gives.
         By default the subtypes take turns at naming their strongest marker."""
-
-Features = Mapping[str, Sequence[str] | str] | pd.DataFrame
 
 
 def strongest_markers(measured: list[Measured], subjects: Subjects, most: int) -> pd.DataFrame:
@@ -100,15 +98,16 @@ def heatmap_cells(cells: pd.DataFrame, tracks: dict[str, pd.Series], patients: p
     for name, column in tracks.items():
         column, part = column.reindex(patients.index), patients.assign(omic=None, feature=str(name), z_score=np.nan)
         if column.dtype.kind in "iuf" and column.nunique() > 2:
-            parts.append(part.assign(track=True, value=column.astype(float), level=None))
+            parts.append(part.assign(track=True, value=column.astype(float), level=None, ordered=False))
         else:
-            levels = list(in_level_order(column).cat.categories)
+            scale = in_level_order(column).cat
+            levels, part = list(scale.categories), part.assign(ordered=scale.ordered)
             names = {level: f"{level:g}" if isinstance(level, float) else str(level) for level in levels}
             number = {level: float(place) for place, level in enumerate(levels, 1)}
             column = column.astype(object)
             parts.append(part.assign(track=True, value=column.map(number), level=column.map(names).astype(object)))
-    table = pd.concat([*parts, cells.assign(track=False, level=None)], ignore_index=True)
-    return table[["sample", "position", "subtype", "track", "omic", "feature", "value", "z_score", "level"]]
+    table = pd.concat([*parts, cells.assign(track=False, level=None, ordered=False)], ignore_index=True)
+    return table[["sample", "position", "subtype", "track", "omic", "feature", "value", "z_score", "level", "ordered"]]
 
 
 def _tracks(subjects: Subjects, clinical: Clinical, names: Sequence[str] | str | None) -> dict[str, pd.Series]:
@@ -154,7 +153,7 @@ def heatmap_table(
     DataFrame
         One row per cell, from the top row down: `sample`, its `position` from the left, `subtype`, whether the row is a
         clinical `track`, `omic` (missing for tracks), `feature`, `value` (counts as log2) and `z_score`. A track of
-        categories has each as text in `level`, and its place among them in `value`.
+        categories has each as text in `level`, its place among them in `value`, and whether they are `ordered`.
 
     Examples
     --------
