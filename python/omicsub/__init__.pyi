@@ -56,6 +56,7 @@ from .sweeps.sweep import sweep as sweep
 from .validation.alternatives import alternative_subtypes as alternative_subtypes
 from .validation.audit import audit_subtypes as audit_subtypes
 from .validation.consensus import consensus_subtypes as consensus_subtypes
+from .validation.explanation import explain_subtype as explain_subtype
 from .validation.panel import subtype_panel as subtype_panel
 from .validation.second_cohort import validate_subtypes as validate_subtypes
 

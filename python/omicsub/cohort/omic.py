@@ -64,7 +64,7 @@ def canonical_omic(name: str, table: Table, dropped: DropLog, sort_features: boo
     source, samples = table.indexable, table.sample_names
     features = pd.RangeIndex(n_features) if table.features is None else table.features
 
-    rows = _choose_samples(name, samples, table.own_names, source, dropped)
+    rows = choose_samples(name, samples, table.own_names, source, dropped)
     feature_names = _as_text(features)
     columns = choose_features(name, feature_names, source, rows, dropped) if sort_features else np.arange(n_features)
     stays_sparse = sparse.issparse(source) and _could_be_calls(source.data)
@@ -109,7 +109,7 @@ def _copy(name: str, source: Any, rows: np.ndarray, columns: np.ndarray) -> np.n
     return values
 
 
-def _choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: Any, dropped: DropLog) -> np.ndarray:
+def choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: Any, dropped: DropLog) -> np.ndarray:
     keys, codes = patient_keys(samples), tumour_ranks(aliquots)
     if len(blank := np.flatnonzero(samples.isna() | (keys == ""))):
         raise InputError(f"Patient number {blank[0] + 1} of omic {name!r} has no name.")

@@ -6,6 +6,7 @@ Every function returns its matplotlib figure; those with a single panel draw int
 
 from omicsub.figures.alterations import plot_burden, plot_copy_number, plot_oncoprint
 from omicsub.figures.bars import plot_agreement, plot_importance, plot_k_evidence, plot_losses
+from omicsub.figures.explanation import plot_explanation
 from omicsub.figures.features import plot_markers, plot_omics
 from omicsub.figures.panel import plot_panel
 from omicsub.figures.pathways import plot_gsea, plot_pathways
@@ -20,6 +21,7 @@ __all__ = [
     "plot_consensus",
     "plot_copy_number",
     "plot_embedding",
+    "plot_explanation",
     "plot_gsea",
     "plot_hazards",
     "plot_importance",

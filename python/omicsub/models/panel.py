@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from typing import Any, Self
 
@@ -23,7 +23,7 @@ from omicsub.files import PathLike, write_file
 from omicsub.io.feature_map import as_feature_map
 from omicsub.io.inputs import as_tables
 from omicsub.models import storage
-from omicsub.models.rank_discriminant import RankDiscriminant, is_unsure, ranks_within
+from omicsub.models.rank_discriminant import Comparison, RankDiscriminant, is_unsure, ranks_within
 from omicsub.record.assignments import assignment_table, with_names
 from omicsub.record.fields import FitRecord
 
@@ -97,7 +97,7 @@ class SubtypePanel:
 
     @property
     def _numbered(self) -> bool:
-        return all(name.isdecimal() and name == str(int(name)) for name in self.record_.subtype_names or ())
+        return are_numbers(self.record_.subtype_names or ())
 
     def _as_given(self, names: pd.Series) -> pd.Series:
         """The record holds names as text, but subtypes that were numbers come back as numbers."""
@@ -134,12 +134,15 @@ class SubtypePanel:
         if len(absent):
             warn(f"{problem} ({listing(absent)}), so the calls rest on the others.")
 
+    def _probabilities(self, found: Comparison, samples: pd.Index) -> pd.DataFrame:
+        probabilities = np.exp(self._classifier.log_probabilities(found))
+        return with_names(assignment_table(probabilities, np.arange(self.n_clusters_), samples), self.record_)
+
     def _calls(self, ranks: np.ndarray, samples: pd.Index) -> pd.DataFrame:
         missing = np.isnan(ranks).sum(axis=1)
         usable = missing <= MOST_MISSING * ranks.shape[1]
-        found = self._classifier.compare(np.where(usable[:, None], ranks, 0))
-        probabilities = np.exp(self._classifier.log_probabilities(found))
-        table = with_names(assignment_table(probabilities, np.arange(self.n_clusters_), samples), self.record_)
+        found = self._classifier.compare(self._classifier.completed(np.where(usable[:, None], ranks, 0)))
+        table = self._probabilities(found, samples)
         unsure = is_unsure(table.filter(regex="^prob_").to_numpy(), table["subtype"].cat.codes.to_numpy())
         table = table.assign(nearest=table["subtype"], correlation=found.correlation)
         table.loc[~usable] = np.nan
@@ -268,6 +271,10 @@ class SubtypePanel:
         panel = cls(record, state["features"], classifier, pd.DataFrame(state["agreement"]))
         panel._calls(np.ones((1, len(state["features"]))), pd.RangeIndex(1))  # fails if the stored shapes disagree
         return panel
+
+
+def are_numbers(names: Iterable[str]) -> bool:
+    return all(name.isdecimal() and name == str(int(name)) for name in names)
 
 
 def refuse_corrections(rescale: bool | None, adjust: object) -> None:

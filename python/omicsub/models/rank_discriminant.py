@@ -47,22 +47,20 @@ class RankDiscriminant:
     def mean(self) -> np.ndarray:
         return np.asarray(self.prior @ self.centroids)
 
+    @property
+    def sd(self) -> np.ndarray:
+        return np.asarray(np.sqrt(np.diag(self.covariance) + self.prior @ (self.centroids - self.mean) ** 2))
+
     def completed(self, ranks: np.ndarray) -> np.ndarray:
         """Raise each rank by the number of unmeasured features that would be expected below it."""
-        sd = np.sqrt(np.diag(self.covariance) + self.prior @ (self.centroids - self.mean) ** 2)
-        ranks, spread = ranks.copy(), stretched(ranks)
+        ranks, spread, mean, sd = ranks.copy(), stretched(ranks), self.mean, self.sd
         for row in np.flatnonzero(np.isnan(ranks).any(axis=1)):
             lacking = np.isnan(ranks[row])
-            ranks[row] += ndtr((spread[row, :, None] - self.mean[lacking]) / sd[lacking]).sum(axis=1)
+            ranks[row] += ndtr((spread[row, :, None] - mean[lacking]) / sd[lacking]).sum(axis=1)
         return ranks
 
-    def weights(self, measured: np.ndarray) -> np.ndarray:
-        """Subtypes by measured features: the slopes of the log-likelihoods."""
-        return np.linalg.solve(self.covariance[np.ix_(measured, measured)], (self.centroids - self.mean).T[measured]).T
-
     def compare(self, ranks: np.ndarray) -> Comparison:
-        """Over the features that each sample has. Leaving the others out of the covariance marginalises over them."""
-        ranks = self.completed(ranks)
+        """For `completed` ranks. Leaving a missing feature out of the covariance marginalises over it."""
         distances, correlations = np.empty((2, len(ranks), len(self.prior)))
         patterns, which = np.unique(np.isfinite(ranks), axis=0, return_inverse=True)
         for position, measured in enumerate(patterns):
@@ -73,12 +71,10 @@ class RankDiscriminant:
         remoteness = distances.min(axis=1) / np.isfinite(ranks).sum(axis=1)
         return Comparison(distances, remoteness, np.nan_to_num(correlations).max(axis=1))
 
-    def evidence(self, found: Comparison) -> np.ndarray:
-        """What the log-likelihoods are multiplied by: less for a sample that is noisier than the usual one."""
-        return np.asarray(self.sharpness / np.maximum(found.remoteness / self.usual_remoteness, 1))
-
     def log_probabilities(self, found: Comparison) -> np.ndarray:
-        return np.asarray(log_softmax(np.log(self.prior) - self.evidence(found)[:, None] * found.distances / 2, axis=1))
+        """The ranks count for less in a sample that is further from every centroid than is usual."""
+        weight = self.sharpness / np.maximum(found.remoteness / self.usual_remoteness, 1)
+        return np.asarray(log_softmax(np.log(self.prior) - weight[:, None] * found.distances / 2, axis=1))
 
 
 def is_unsure(probabilities: np.ndarray, nearest: np.ndarray) -> np.ndarray:

@@ -124,7 +124,7 @@ def fit_panel(
         values = ranks[:, select_features(ranks, training, codes, max(sizes))]
         for count in sizes:
             classifier = fit_discriminant(values[training, :count], codes[training])
-            found[count].append(classifier.compare(_ranks_or_ties(values[fold, :count])))
+            found[count].append(classifier.compare(classifier.completed(_ranks_or_ties(values[fold, :count]))))
     chosen, truth = select_features(ranks, patients, codes, max(sizes)), codes[np.concatenate(folds)]
     classifiers, rows = {}, []
     for count in sizes:
