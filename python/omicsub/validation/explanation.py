@@ -33,6 +33,7 @@ class Profile:
 
     omic: str
     features: list[str]
+    positions: np.ndarray  # of each given feature among these, or -1
     values: np.ndarray  # as the model takes them, with the average training patient at 0
     sd: np.ndarray  # of the training patients' `values`
     axes: np.ndarray  # features by the components that the model responds to
@@ -114,7 +115,7 @@ def explain_subtype(
     tables = spelt_alike(tables)
     parts = [
         pd.DataFrame({"omic": profile.omic, "feature": profile.features}).assign(
-            value=_as_given(tables[profile.omic], patient.key, profile, names),
+            value=_as_given(tables[profile.omic], patient.key, profile),
             contribution=contribution.astype(np.float64),
             z_score=profile.values.astype(np.float64) / profile.sd,
         )
@@ -150,7 +151,11 @@ def _in_estimator(
     for position, (scaler, (weights, axes)) in enumerate(zip(model._scalers, model._axes(), strict=True)):
         if present[position]:
             values = new.values[position][np.array([new.present[:row, position].sum()])][0]
-            profiles.append(Profile(scaler.omic, scaler.features, values, scaler.scale, weights[:, None] * axes))
+            positions, spanned = (
+                scaler.positions(tables[scaler.omic].feature_names.map(str), names),
+                weights[:, None] * axes,
+            )
+            profiles.append(Profile(scaler.omic, scaler.features, positions, values, scaler.scale, spanned))
 
     def assign(variants: list[np.ndarray]) -> pd.DataFrame:
         given, count = iter(variants), len(variants[0])
@@ -175,7 +180,10 @@ def _in_panel(panel: SubtypePanel, tables: dict[str, Table], sample: str | int, 
     if call["no_call"]:
         warn(f"{str(sample)!r} gets no call; this explains its nearest subtype.")
     offsets = (classifier.completed(ranks)[0] - classifier.mean).astype(np.float32)
-    profile = Profile(panel._omic, panel._features, np.nan_to_num(offsets), classifier.sd, np.eye(len(offsets)))
+    positions = match_features(tables[panel._omic].feature_names, panel._features, names)
+    profile = Profile(
+        panel._omic, panel._features, positions, np.nan_to_num(offsets), classifier.sd, np.eye(len(offsets))
+    )
 
     def assign(variants: list[np.ndarray]) -> pd.DataFrame:
         found = classifier.compare(np.where(np.isnan(offsets), np.nan, classifier.mean + variants[0]))
@@ -190,11 +198,10 @@ def _first_two(assigned: pd.DataFrame) -> tuple[str, str]:
     return own, str(others.idxmax()).removeprefix("prob_")
 
 
-def _as_given(table: Table, key: str, profile: Profile, names: Mapping[str, str]) -> np.ndarray:
+def _as_given(table: Table, key: str, profile: Profile) -> np.ndarray:
     """The user's own value for each of the model's features, or NaN. Repeats are settled as they are for `assign`."""
-    source, samples = table.indexable, table.sample_names
+    source, samples, positions = table.indexable, table.sample_names, profile.positions
     rows = choose_samples(profile.omic, samples, table.own_names, source, DropLog())
-    positions = match_features(table.feature_names, profile.features, names)
     columns, values = np.flatnonzero(positions >= 0), np.full(len(profile.features), np.nan)
     if np.bincount(positions[columns]).max() > 1:
         targets = pd.Index(profile.features)[positions[columns]]
