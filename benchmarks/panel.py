@@ -1,4 +1,4 @@
-"""A 50-gene panel against logistic regression on all genes, in the same five folds.
+"""A 50-gene panel against logistic regression on all genes, each cross-validated in five folds.
 
     python benchmarks/panel.py FOLDER
 
@@ -10,7 +10,6 @@ import warnings
 from importlib import import_module
 
 import numpy as np
-import pandas as pd
 from sklearn.decomposition import PCA
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -25,16 +24,14 @@ def accuracies(genes, labels):
     labels = labels.reindex(genes.index).dropna()
     labels = labels[labels.map(labels.value_counts()) >= 5]
     genes = genes.loc[labels.index]
-    folds = list(StratifiedKFold(5, shuffle=True, random_state=1).split(genes, labels))
     logged = np.log2(genes + 1) if genes.min(axis=None) >= 0 and genes.max(axis=None) > 100 else genes
     # Keeping every component changes no prediction, and saves time.
     on_all = make_pipeline(SimpleImputer(), StandardScaler(), PCA(), LogisticRegression(max_iter=500))
-    everything = cross_val_predict(on_all, logged.to_numpy(), labels, cv=folds)
-    calls = pd.concat(
-        subtype_panel(labels.iloc[training], genes, verbose=False).assign(genes.iloc[test]) for training, test in folds
-    ).loc[labels.index]
-    right, called = calls["nearest"].astype(str) == labels.astype(str), ~calls["no_call"]
-    return np.mean(everything == labels), right.mean(), called.mean(), right[called].mean()
+    everything = cross_val_predict(
+        on_all, logged.to_numpy(), labels, cv=StratifiedKFold(5, shuffle=True, random_state=0)
+    )
+    panel = subtype_panel(labels, genes, verbose=False).agreement_.query("chosen").iloc[0]
+    return np.mean(everything == labels), *panel[["agreement", "called", "agreement_called"]]
 
 
 def main(cohorts):
@@ -48,4 +45,4 @@ def main(cohorts):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     sys.path.insert(0, sys.argv[1])
-    main((cohort.name, cohort.omics, cohort.clinical, cohort.k) for cohort in import_module("cohorts").load_all())
+    main((one.folder.name, one.omics, one.clinical, one.k) for one in import_module("cohorts").load_all())

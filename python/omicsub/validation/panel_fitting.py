@@ -18,6 +18,7 @@ from omicsub.progress import track
 FOLDS = 5
 SHORTLIST = 1500
 SELECTION_PENALTY = 3.0  # of a feature's variance: several features for each signal are steadier than one
+MODERATING_QUANTILE = 0.75  # of the features' standard deviations
 SHRINKAGE = 0.6
 LEAST_VARIANCE = 1 / 12  # that of rounding to a whole rank
 SMOOTHING = 0.01  # of the labels, so that a cross-validation without errors still leaves some doubt
@@ -34,23 +35,22 @@ def rank_in_place(values: np.ndarray) -> None:
     in_parallel(rank_rows, blocks(*values.shape))
 
 
-def _z_scores(values: np.ndarray) -> np.ndarray:
-    mean, sd, _ = column_moments(values)
-    return np.asarray(np.nan_to_num((values - mean) / np.where(sd > 0, sd, 1), copy=False))
-
-
 def select_features(ranks: np.ndarray, rows: np.ndarray, codes: np.ndarray, size: int) -> np.ndarray:
     """The best columns for these rows, in order, so that every smaller panel is the start of a larger one."""
     members = (codes[rows, None] == np.arange(codes.max() + 1)).astype(np.float32)
     shares = members.mean(axis=0)
     contrasts = (members - shares) / shares**0.25  # small subtypes count for more than their size
 
-    def separation(columns: slice) -> np.ndarray:
-        return np.asarray(((contrasts.T @ _z_scores(ranks[rows, columns])) ** 2).sum(axis=0))
+    def summarise(columns: slice) -> np.ndarray:
+        mean, sd, _ = column_moments(block := ranks[rows, columns])
+        return np.stack([mean, sd, ((contrasts.T @ np.nan_to_num(block - mean)) ** 2).sum(axis=0)])
 
-    scores = np.concatenate(in_parallel(separation, blocks(ranks.shape[1], len(rows))))
-    shortlist = np.argsort(-scores, kind="stable")[:SHORTLIST]
-    z = _z_scores(ranks[np.ix_(rows, shortlist)])
+    mean, sd, separation = np.hstack(in_parallel(summarise, blocks(ranks.shape[1], len(rows))))
+    # As SAM's fudge factor does, this favours large differences, which are likelier to hold on another platform.
+    moderated = np.hypot(sd, np.quantile(sd, MODERATING_QUANTILE)) + 1e-6
+    shortlist = np.argsort(-separation / moderated**2, kind="stable")[:SHORTLIST]
+    z = np.nan_to_num((ranks[np.ix_(rows, shortlist)] - mean[shortlist]) / moderated[shortlist]).astype(np.float32)
+    z /= z.std() or 1
     # The scores of a classifier on the whole shortlist are a less noisy target than the labels themselves.
     return shortlist[_forward_selection(z, Ridge(len(shortlist)).fit(z, contrasts).predict(z), size)]
 
