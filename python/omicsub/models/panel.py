@@ -57,8 +57,14 @@ def one_omic(omics: Omics | pd.Series, name: str | None) -> tuple[str, Table]:
     raise InputError(f"The omics are {listing(tables, 20)}: {fix}.")
 
 
+@documented(**DESCRIPTIONS)
 class SubtypePanel:
     """What `subtype_panel` returns. A sample's call depends only on the order of its own values in the panel.
+
+    Parameters
+    ----------
+    record, features, classifier, agreement : object
+        The parts that `subtype_panel` or `load` puts together. Call those, and not this constructor.
 
     Attributes
     ----------
@@ -73,6 +79,12 @@ class SubtypePanel:
         The number of subtypes.
     record_ : FitRecord
         Every setting and step as fields, which `methods_text` puts into words.
+
+    Examples
+    --------
+    {small_panel}
+    >>> panel
+    <SubtypePanel of 20 features of 'omic1', for 3 subtypes>
     """
 
     def __init__(

@@ -134,8 +134,8 @@ def _steps(used: OmicRecord, k: int, result: pd.Series, seed: int) -> list[Step]
         "panel_selection",
         "A single-sample classifier of the {k} subtypes was trained on {patients:,} patients and their subtype labels "
         "with omicsub {version}. The {features:,} candidate features of omic {omic} were ranked within each sample, "
-        "without any correction; of the {shortlist:,} that best separated the subtypes, {size} were chosen by forward "
-        "selection, to reproduce the scores of a ridge classifier on all of these.",
+        "without any correction; of the {shortlist:,} that best separated the subtypes (by a moderated "
+        "statistic), {size} were chosen by forward selection, to reproduce the scores of a ridge classifier on all of these.",
         k=k,
         patients=used.patients,
         version=__version__,
