@@ -49,7 +49,8 @@ def test_fifty_genes_come_close_to_a_classifier_on_all(panel, training, new):
 
 def test_features_are_chosen_inside_the_folds():
     values, labels = expression(90, 3, effect=0)
-    table = subtype_panel(labels, values).agreement_
+    with pytest.warns(OmicsubWarning, match="say little about these subtypes"):
+        table = subtype_panel(labels, values).agreement_
     assert table["size"].tolist() == [10, 20, 30, 50, 75, 100]
     assert table["agreement"].max() < 0.5
     assert table["called"].mean() < 0.3

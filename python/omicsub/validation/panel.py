@@ -12,7 +12,7 @@ from omicsub.aliases import Omics, Subtypes
 from omicsub.cohort.omic import Omic
 from omicsub.datasets.matching import match_features
 from omicsub.docstrings import documented
-from omicsub.errors import InputError, listing, require_whole
+from omicsub.errors import InputError, listing, require_whole, warn
 from omicsub.evidence.features.measurements import prepare_like_fit
 from omicsub.evidence.subjects import Subjects
 from omicsub.models.panel import METHOD, MOST_MISSING, SubtypePanel, one_omic
@@ -29,6 +29,7 @@ SIZES = (10, 20, 30, 50, 75, 100)
 SMALLEST, LARGEST = 5, 500
 FEWEST_PER_SUBTYPE = 3  # fewer can't be cross-validated, and their mean ranks would give a patient's away
 MOST_MISSING_PER_FEATURE = 0.1
+POOR_AGREEMENT = 0.3  # of the way from chance to all, in the mean over subtypes
 
 
 @documented()
@@ -94,13 +95,19 @@ def subtype_panel(
     codes = subjects.codes[subjects.labels.index.get_indexer(measured.patients)]
     with reporting(verbose):
         chosen, classifier, agreement = fitting.fit_panel(measured.values, codes, sizes, size, seed)
+    k, result = len(subjects.subtypes), agreement[agreement["chosen"]].iloc[0]
+    if (k * result["balanced_agreement"] - 1) / (k - 1) < POOR_AGREEMENT:
+        warn(
+            f"The panel finds only {result['balanced_agreement']:.0%} of a subtype's held-out patients on average, and "
+            f"chance {1 / k:.0%}: the ranks in omic {name!r} say little about these subtypes."
+        )
     used = OmicRecord(name, annotated.encodings[name].kind, len(codes), len(measured.features), size)
     steps = [Step("source", {}, methods_text(fit))] if fit.record else []
-    steps += _steps(used, len(subjects.subtypes), agreement[agreement["chosen"]].iloc[0], seed)
+    steps += _steps(used, k, result, seed)
     names = [str(subtype) for subtype in subjects.subtypes]
     colours = {str(subtype): colour for subtype, colour in fit.colours.items() if str(subtype) in names}
     params = {"size": size, "omic": name, "seed": seed}
-    record = FitRecord(METHOD, params, __version__, len(codes), len(names), [used], steps, [], names, colours)
+    record = FitRecord(METHOD, params, __version__, len(codes), k, [used], steps, [], names, colours)
     subjects.report(pd.DataFrame())
     return SubtypePanel(record, measured.features[chosen].tolist(), classifier, agreement)
 
@@ -135,7 +142,8 @@ def _steps(used: OmicRecord, k: int, result: pd.Series, seed: int) -> list[Step]
         "A single-sample classifier of the {k} subtypes was trained on {patients:,} patients and their subtype labels "
         "with omicsub {version}. The {features:,} candidate features of omic {omic} were ranked within each sample, "
         "without any correction; of the {shortlist:,} that best separated the subtypes (by a moderated "
-        "statistic), {size} were chosen by forward selection, to reproduce the scores of a ridge classifier on all of these.",
+        "statistic), {size} were chosen by forward selection, to reproduce the scores of a ridge classifier on all "
+        "of these.",
         k=k,
         patients=used.patients,
         version=__version__,

@@ -86,7 +86,7 @@ def _calibrated(classifier: RankDiscriminant, held_out: Comparison, codes: np.nd
     classifier = replace(
         classifier,
         usual_remoteness=max(float(np.median(held_out.remoteness)), LEAST_VARIANCE),
-        least_correlation=OUTLIER_SHARE * float(np.median(held_out.correlation)),
+        least_correlation=OUTLIER_SHARE * max(float(np.median(held_out.correlation)), 0),
     )
     k = len(classifier.prior)
     targets = (1 - SMOOTHING) * np.eye(k)[codes] + SMOOTHING / k
