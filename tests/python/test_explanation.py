@@ -92,7 +92,7 @@ def test_merged_subtypes_are_explained_under_their_names(model, training):
     named = omicsub.name_subtypes(model, {1: "A", 2: "A", 3: "B"}, {"A": "red", "B": "blue"})
     table = explain_subtype(named, training, named.assignments_.query("subtype == 'B'").index[0])
     assert table.loc[0, ["subtype", "runner_up"]].tolist() == ["B", "A"]
-    bars = omicsub.figures.plot_explanation(table, 5).axes[0].patches
+    bars = omicsub.figures.plot_explanation(table[:9], 5).axes[0].patches
     assert [bar.get_width() for bar in bars] == table["contribution"][:5].tolist()
     assert bars[0].get_facecolor() == (0, 0, 1, 1)
 

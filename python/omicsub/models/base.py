@@ -41,7 +41,7 @@ TRANSFER_OPTIONS = """
         each omic that is not on the training scale. It takes at least 10 patients.
     feature_map : dict, Series, DataFrame or path, optional
         Two columns: the new features' names, such as probes, and the model's features or their genes."""
-NEW_PATIENTS = f"""
+NEW_PATIENTS: str = f"""
     omics : dict of DataFrame, MuData or path
         Any of the model's omics, under the same names. Genes match under any usual id. Absent features are imputed,
         unless too few are left to tell the subtypes apart.{TRANSFER_OPTIONS}
