@@ -41,13 +41,17 @@ def _labels_of(model: Any, path: str) -> pd.DataFrame:
     return table.assign(subtype=pd.Categorical(table["subtype"].astype(str), own)) if record.subtype_colours else table
 
 
-def fit_of(arguments: Namespace, given: Inputs, model: Any = None) -> Fit:
+def _estimator(path: str) -> Any:
+    if (model := omicsub.load(path)).record_.method == "panel":
+        raise InputError("`model` is a panel: give the model that it was made from.")
+    return model
+
+
+def fit_of(arguments: Namespace, given: Inputs) -> Fit:
     """A model file names no patient: its subtypes come from their own file, or from assigning the omics again."""
     if not arguments.model:
         return Fit.of(arguments.subtypes)
-    model = model or omicsub.load(arguments.model)
-    if model.record_.method == "panel":
-        raise InputError("`model` is a panel: give the model that it was made from.")
+    model = _estimator(arguments.model)
     adjust = _covariates(model, given)
     if lacking := [name for name in model.record_.adjusted_for if adjust is None or name not in adjust]:
         raise InputError(f"The model was adjusted for {listing(lacking)}: give its `clinical` table.")
@@ -107,7 +111,7 @@ def combine(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 
 def name(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     model, names = omicsub.load(arguments.model), pairs("--name", arguments.name)
-    named = omicsub.name_subtypes(model, {**names}, pairs("--colour", arguments.colour or []))
+    named = omicsub.name_subtypes(model, dict(names.items()), pairs("--colour", arguments.colour or []))
     named.save(scratch / "model.omicsub")
     before = model.record_.subtype_names or map(str, range(1, model.record_.k + 1))
     changes, colours = dict(zip(before, named.record_.subtype_names or [], strict=True)), named.record_.subtype_colours
@@ -134,7 +138,7 @@ def panel(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 
 
 def validate(arguments: Namespace, scratch: Path) -> pd.DataFrame:
-    model, given, new = omicsub.load(arguments.model), read_inputs(arguments), read_second_cohort(arguments)
+    model, given, new = _estimator(arguments.model), read_inputs(arguments), read_second_cohort(arguments)
     options = given_options(arguments, "rescale", "feature_map", "endpoint", "time", "event", "seed")
     options |= {"adjust": _covariates(model, given), "new_adjust": _covariates(model, new)}
     options |= {"subtypes": _labels_of(model, arguments.subtypes)} if arguments.subtypes else {}

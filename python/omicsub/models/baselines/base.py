@@ -35,7 +35,7 @@ TESTED_GRAPH = Step.of(
     "tested_graph",
     "Structure was tested on another graph, that of the weighted omics as FusedGraph fuses them.",
 )
-DESCRIPTIONS = {
+DESCRIPTIONS: dict[str, str] = {
     "preprocessing": """
         Raw counts are logged, and each omic's 2,000 most variable features are z-scored. As every estimator does, it
         warns where `select_k`'s test finds no structure.""",
