@@ -127,6 +127,11 @@ def test_what_is_technical_in_one_omic_gains_no_weight(rng, shift):
     assert recovery(FusedGraph(2).fit(omics), MALE) < 0.1
 
 
+def test_a_clear_split_on_a_minor_axis_gains_no_weight(rng):
+    omics = sharing_factors(rng, [omic(rng, MALE, 1.1), omic(rng, effect=0), omic(rng, effect=0)], 1, 0.6)
+    assert FusedGraph(2).fit(omics).omic_weights_.max() < 0.4
+
+
 def test_rare_mutations_do_not_spoil_expression(acc):
     omics, truth = acc[0], acc[1]["published_subtype"][acc[0]["mrna"].index].dropna()
     alone, both = (FusedGraph(3).fit({n: omics[n] for n in names}) for names in (["mrna"], ["mrna", "mutation"]))

@@ -13,6 +13,7 @@ from omicsub.integration.pca import unit_rows
 STARTS = 32
 ROUNDS = 12
 CLEAR = 0.9  # the R-squared of a split on the axes; halving a Gaussian gives 0.64
+PROMINENT = 0.5  # of the first eigenvalue: clear splits on minor axes are mostly plates or platforms
 SMALLEST_GROUP = 0.05
 MARKER_CHI_SQUARED = 11  # p = 0.001
 MOST_MARKERS = 0.2  # of the features
@@ -48,7 +49,9 @@ def _least_gaussian(axes: np.ndarray) -> np.ndarray:
     return np.vstack([flat, skewed]).T
 
 
-def distinct_groups(values: Values, left: np.ndarray, feature_ss: np.ndarray) -> DistinctGroups | None:
+def distinct_groups(
+    values: Values, left: np.ndarray, eigenvalues: np.ndarray, feature_ss: np.ndarray
+) -> DistinctGroups | None:
     """The clear splits along the axes `left` that look like subtypes. Patients who are 0 on every axis are ignored."""
     clean = left.any(axis=1)
     patients, rank = int(clean.sum()), left.shape[1]
@@ -62,6 +65,7 @@ def distinct_groups(values: Values, left: np.ndarray, feature_ss: np.ndarray) ->
     splits = np.unique((splits ^ splits[0])[:, large & (explained > CLEAR) & (chance <= 0.01 * 0.5**patients)], axis=1)
     contrasts = np.zeros((splits.shape[1], len(values)), np.float32)
     contrasts[:, clean] = unit_rows((splits - splits.mean(axis=0)).T)
+    contrasts = contrasts[(contrasts @ left) ** 2 @ eigenvalues[:rank] > PROMINENT * eigenvalues[0]]
     strengths = (contrasts @ values) ** 2 / np.maximum(feature_ss, 1e-30)
     kept = [_like_a_subtype(strength[feature_ss > 0], patients) for strength in strengths]
     return DistinctGroups(contrasts[kept], strengths[kept].max(axis=0)) if any(kept) else None

@@ -63,7 +63,7 @@ def screen(values: Values, discrete: bool = False) -> Screen:
                 left, eigenvalues = pca(values, SCREENED_AXES)
             left[noisy] = sample_ss[noisy] = 0
             found = _unflagged(values, left, eigenvalues, sample_ss, discrete)
-    groups = distinct_groups(values, left[:, : found.signal_axes], found.feature_ss)
+    groups = distinct_groups(values, left[:, : found.signal_axes], eigenvalues, found.feature_ss)
     return replace(found, groups=groups, noisy=noisy, noise=noise[noisy], duplicates=duplicates)
 
 
