@@ -31,12 +31,12 @@ def tested_views(views: Views, screens: list[Screen], kinds: list[str]) -> tuple
         has = sample.present[:, omic]
         values, rows = sample.features[omic], sample.feature_rows[has, omic]
         if kinds[omic] == "beta":
-            scores = _of_normal_scores(
-                _strongest(values, rows, sums_of_squares(values, 0), MOST_PROBES), sample.scores.shape[2]
-            )
+            probes = _strongest(values, rows, sums_of_squares(values, 0), MOST_PROBES)
+            scores = _of_normal_scores(probes, sample.scores.shape[2])
             sample.scores[omic, has] = np.pad(scores, [(0, 0), (0, sample.scores.shape[2] - scores.shape[1])])
         elif kinds[omic] == "mutation":
-            centred = _strongest(values, rows, screens[omic].feature_ss, MOST_GENES)  # weights would pick by chance
+            # By frequency: the weights favour the genes that co-occur by chance.
+            centred = _strongest(values, rows, screens[omic].feature_ss, MOST_GENES)
             telling[omic] = _co_occur(centred > centred.max(axis=0) / 2, rng)
     return sample, telling
 
