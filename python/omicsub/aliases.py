@@ -44,3 +44,4 @@ Features: TypeAlias = Mapping[str, Sequence[str] | str] | pd.DataFrame
 GeneSets: TypeAlias = Mapping[str, Iterable[str]] | str | os.PathLike
 Regions: TypeAlias = Mapping[str, str] | pd.Series | str | os.PathLike
 FeatureMap: TypeAlias = Mapping[str, str] | pd.Series | pd.DataFrame | str | os.PathLike
+Validation: TypeAlias = pd.DataFrame | Omics | tuple[Omics, Clinical]

@@ -50,6 +50,7 @@ def test_names_reach_the_files_a_panel_and_an_explanation(model):
     assert len(result("explanation")) == 5
 
 
+@pytest.mark.filterwarnings("ignore::omicsub.OmicsubWarning")
 def test_validate_tells_a_second_cohort_from_noise(model, cohort):
     noise = simulate_cohort(60, (150,), effect=0, seed=9)[0]["omic1"]
     for new, reproduced in ((2 * cohort[0]["omic1"] + noise + 5, True), (noise, False)):

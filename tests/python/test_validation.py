@@ -1,14 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import omicsub
 from omicsub import FusedGraph, InputError, OmicsubWarning, validate_subtypes
+from omicsub.io.write import write_csv
 from omicsub.models.registry import from_bytes
 from omicsub.record.fit import Fit
 from omicsub.report.clinical_results import ClinicalInputs
 from omicsub.report.context import ReportContext, ReportOptions
-from omicsub.report.sections.validation import validation
+from omicsub.report.sections.validation import second_cohort
+from omicsub.report.validation_input import as_validation
 from omicsub.validation.reproducibility import reproducibility
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*are unlike")
@@ -74,7 +78,7 @@ def test_a_loaded_model_gives_the_same_with_or_without_its_labels(study):
         pd.testing.assert_frame_equal(validate_subtypes(loaded, old, {"omic1": new}, subtypes=subtypes), expected)
 
 
-def test_survival_stands_side_by_side_under_the_subtypes_names_and_reaches_the_report(study):
+def test_survival_stands_side_by_side_under_the_subtypes_names_and_reaches_the_report(study, tmp_path):
     model, old, new, clinical = study
     named = omicsub.name_subtypes(model, {4: "Basal", 1: "Luminal", 2: "Luminal", 3: "Other"})
     table = validate_subtypes(named, old, {"omic1": new}, clinical, clinical)
@@ -84,8 +88,13 @@ def test_survival_stands_side_by_side_under_the_subtypes_names_and_reaches_the_r
         assert table[f"hazard_ratio{suffix}"][0] == pytest.approx(expected["hazard_ratio"].item())
         medians = omicsub.survival_summary(labels, clinical)["median"]
         np.testing.assert_allclose(table[f"median{suffix}"], medians / 365.25)
-    context = ReportContext(Fit.of(named), None, ReportOptions.of(ClinicalInputs.of(None)))
-    text, picture, _, survival = validation(context, table)
+    options = ReportOptions.of(ClinicalInputs.of(clinical))
+    pd.testing.assert_frame_equal(as_validation(({"omic1": new}, clinical), options.clinical, 0, named, old), table)
+    write_csv(table, tmp_path / "validation.csv")
+    options = replace(options, validation=as_validation(tmp_path / "validation.csv", options.clinical, 0))
+    with pytest.raises(InputError, match="`validation` is of the subtypes 'Basal'"):
+        ReportContext(Fit.of(model), None, options)
+    text, picture, _, survival = second_cohort(context := ReportContext(Fit.of(named), None, options))
     assert "90 patients, 3 of the 3 subtypes were reproduced" in text
     assert picture.figure.axes[0].get_yticklabels()[0].get_text() == "Basal\nreproduced"
     assert "hazard_ratio_new" in survival.table
@@ -105,3 +114,12 @@ def test_what_cannot_be_validated_is_refused_or_pointed_out(study):
         validate_subtypes(model, old, {"omic1": new}, *tables)
     with pytest.warns(OmicsubWarning, match="no independent validation"):
         validate_subtypes(model, old, old)
+
+
+def test_the_report_takes_the_table_beside_bare_labels_but_no_cohort(study, tmp_path):
+    model, old, new, _ = study
+    labels, table = model.assignments_["subtype"], validate_subtypes(model, old, {"omic1": new})
+    page = omicsub.subtype_report(labels, path=tmp_path / "report.html", validation=table)
+    assert "4 of the 4 subtypes were reproduced" in page.read_text(encoding="utf-8")
+    with pytest.raises(InputError, match="only beside the model itself"):
+        omicsub.subtype_report(labels, old, path=tmp_path / "other.html", validation={"omic1": new})

@@ -64,6 +64,7 @@ OPTIONS: dict[str, dict[str, dict[str, Any]]] = {
         "--treatment": _option("COLUMN", "who was treated, as yes/no or 0/1"),
         "--treated": _option("VALUE", "the value that means treated, in any other coding"),
         "--gene-sets": _option("FILE", "a GMT file"),
+        "--validation": _option("FILE", "the validation.csv of omicsub validate"),
     },
     "fits": {
         "--methods": _option("METHOD", f"of {', '.join(METHODS)}, mcca and subtype-gan", nargs="+"),
@@ -165,7 +166,7 @@ def _add_fitting_commands(command: Callable[..., argparse.ArgumentParser]) -> No
 def _add_follow_ups(command: Callable[..., argparse.ArgumentParser]) -> None:
     predict = command("predict", "assign new patients with a saved model or panel", *INPUT, *NEW_PATIENTS, *OUTPUT)
     _takes(predict, model=True)
-    flags = [*INPUT, *REPORT, "--kind", "--batch", "--regions", "--seed", *OUTPUT]
+    flags = [*INPUT, *REPORT, "--validation", "--kind", "--batch", "--regions", "--seed", *OUTPUT]
     report = command("report", "write the report for any labels", *flags)
     _takes(report, model=False, subtypes=True)
     summary = "test any labels against sex, batch, site, purity, depth and missing assays"

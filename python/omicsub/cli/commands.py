@@ -54,12 +54,14 @@ def _check(arguments: Namespace) -> InputCheck:
 def _report_options(arguments: Namespace, given: Inputs) -> ReportOptions:
     from omicsub.report.clinical_results import ClinicalInputs
     from omicsub.report.context import ReportOptions
+    from omicsub.report.validation_input import as_validation
 
     clinical = given_options(
         arguments, "endpoint", "time", "event", "time_unit", "horizon", "strata", "covariates", "treatment", "treated"
     )
     others = given_options(arguments, "known", "gene_sets", "regions", "seed")
-    return ReportOptions.of(ClinicalInputs.of(given.clinical, **clinical), **others)
+    options = ReportOptions.of(ClinicalInputs.of(given.clinical, **clinical), **others)
+    return replace(options, validation=as_validation(arguments.validation, options.clinical, options.seed))
 
 
 def _write_report(context: ReportContext, scratch: Path, assets: str = "") -> None:

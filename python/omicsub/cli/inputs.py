@@ -55,7 +55,7 @@ def given_options(arguments: Namespace, *names: str) -> dict[str, Any]:
 
 def input_files(arguments: Namespace) -> list[str]:
     named = given_options(
-        arguments, "clinical", "new_clinical", "subtypes", "model", "gene_sets", "regions", "feature_map"
+        arguments, "clinical", "new_clinical", "subtypes", "model", "gene_sets", "regions", "feature_map", "validation"
     )
     paired = given_options(arguments, "omic", "new_omic", "labels")
     return [*named.values(), *(text.partition("=")[2] or text for texts in paired.values() for text in texts)]

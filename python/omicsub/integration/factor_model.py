@@ -18,6 +18,7 @@ SAMPLED_PATIENTS = 150  # enough to tell a scale
 LARGEST_Z = 4
 LEAST_NOISE = 0.3  # of a feature's variance: the components fit their own patients better than they will new ones
 FEATURES_PER_AXIS = 4
+FEWEST_AXES = 6  # fewer may not span the subtypes
 
 
 def sample_rows(patients: int) -> slice:
@@ -94,16 +95,16 @@ class FactorModel:
         Another mix of subtypes moves the means along the components. Another platform moves each feature its own way.
         """
         z = np.clip(standardised * self._units, -LARGEST_Z, LARGEST_Z)
-        if (used := z.any(axis=0)).sum() < FEATURES_PER_AXIS:
-            return 0.0, 0.0
-        z, rank = z[:, used], used.sum() // FEATURES_PER_AXIS
-        frame = np.linalg.qr(self.axes[used, :rank] / np.sqrt(self.summary.variances[used, None]))[0]
-        along = z @ frame
+        z = z[:, used := z.any(axis=0)]
 
         def beyond_chance(part: np.ndarray, features: int) -> float:
             chance = part.var(axis=0, ddof=1).sum() * (1 / len(z) + 1 / self.summary.patients)
-            return float(np.sqrt(max(np.sum(part.mean(axis=0) ** 2) - chance, 0) / features))
+            return float(np.sqrt(max(np.sum(part.mean(axis=0) ** 2) - chance, 0) / max(features, 1)))
 
+        if (rank := z.shape[1] // FEATURES_PER_AXIS) < FEWEST_AXES:
+            return beyond_chance(z, z.shape[1]), 0.0
+        frame = np.linalg.qr(self.axes[used, :rank] / np.sqrt(self.summary.variances[used, None]))[0]
+        along = z @ frame
         return beyond_chance(along, len(frame)), beyond_chance(z - along @ frame.T, len(frame) - frame.shape[1])
 
     def gain(self, found: np.ndarray) -> np.ndarray:

@@ -91,7 +91,7 @@ class Transfer:
 
     def state(self) -> dict[str, Any] | None:
         summaries = [vars(model.summary) for model in self.factors]
-        return self.stored_moments and {"summaries": summaries, "moments": asdict(self.stored_moments)}
+        return {"summaries": summaries, "moments": asdict(self.stored_moments)} if self.stored_moments else None
 
     @classmethod
     def from_state(
@@ -146,7 +146,7 @@ class Transfer:
                 self.factors[position].impute(omic.values, found[position], gain)
             new.values[position], new.scales[omic.name] = omic.values, scale
             # Imputed features fit the components perfectly, but absent mutations fit them worse.
-            new.like_training &= scale != "rescaled" and (found[position].all() or gain is not None)
+            new.like_training &= scale != "rescaled" and (bool(found[position].all()) or gain is not None)
         return new
 
     @cached_property
@@ -161,7 +161,7 @@ class Transfer:
             gain = None if found.all() or self.scalers[position].kind == "mutation" else model.gain(found)
             kept = self.moments.retention({position: (recovery := model.recovery(found, gain))})
             poor = kept.kappa < min(POOR_KAPPA, POOR_SHARE * kept.kappa_if_complete) and found.mean() < POOR_SHARE
-            self._recent[position] = SharedFeatures(found, gain, recovery, kept, poor)
+            self._recent[position] = SharedFeatures(found, gain, recovery, kept, bool(poor))
         return self._recent[position]
 
     def _screen(self, cohort: Cohort, found: list[np.ndarray]) -> tuple[float | None, float]:

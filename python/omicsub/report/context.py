@@ -8,7 +8,7 @@ from functools import cached_property
 import pandas as pd
 
 from omicsub.aliases import GeneSets, Kinds, Omics, PerPatient, Regions, Subtypes
-from omicsub.errors import InputError, require_whole
+from omicsub.errors import InputError, listing, require_whole
 from omicsub.evidence.comparison import Criteria
 from omicsub.evidence.features.marker_values import strongest_markers
 from omicsub.evidence.features.measurements import Measured, measure, prepare_like_fit
@@ -38,6 +38,7 @@ class ReportOptions:
     gene_sets: dict[str, list[str]] | None
     regions: dict[str, str] | None
     seed: int
+    validation: pd.DataFrame | None = None  # from `validate_subtypes`
 
     @classmethod
     def of(
@@ -53,12 +54,21 @@ class ReportOptions:
         return cls(clinical, criteria, sets, as_regions(regions), require_whole("The seed", seed, 0))
 
 
+def _of_subtypes(validation: pd.DataFrame, subjects: Subjects) -> pd.DataFrame:
+    """With the subtypes as the labels have them: a file or R may have made them text."""
+    own, names = {str(subtype): subtype for subtype in subjects.subtypes}, validation["subtype"].astype(str)
+    if set(names) != set(own):
+        raise InputError(f"`validation` is of the subtypes {listing(names, 20)}, but these are {listing(own, 20)}.")
+    return validation.assign(subtype=names.map(own))
+
+
 class ReportContext:
     """Asking for what the inputs can't support raises SectionSkipped."""
 
     def __init__(self, fit: Fit, prepared: PreparedCohort | None, options: ReportOptions) -> None:
         self.fit, self.given_omics, self.options, self.seed = fit, prepared, options, options.seed
         self.subjects = Subjects.of(fit)
+        self.validation = None if options.validation is None else _of_subtypes(options.validation, self.subjects)
         self.clinical = ClinicalResults(options.clinical, self.subjects.copy(), options.seed)
         self.methods: list[str] = []  # a sentence for each analysis that was run
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import matplotlib
 
-from omicsub.aliases import Clinical, GeneSets, Kinds, Omics, PerPatient, Regions, Subtypes
+from omicsub.aliases import Clinical, GeneSets, Kinds, Omics, PerPatient, Regions, Subtypes, Validation
 from omicsub.docstrings import documented
 from omicsub.errors import OmicsubWarning, collecting, listing, warn
 from omicsub.evidence.comparison import KNOWN
@@ -24,7 +25,9 @@ from omicsub.report.clinical_results import ClinicalInputs
 from omicsub.report.context import ReportContext, ReportOptions
 from omicsub.report.portraits import portraits
 from omicsub.report.sections import alterations, biomarkers, clinical, comparison, features, fit, pathways
+from omicsub.report.sections.validation import second_cohort
 from omicsub.report.skipping import SectionSkipped
+from omicsub.report.validation_input import as_validation
 from omicsub.results_folder import ResultsFolder
 
 SECTIONS: dict[str, Callable[[ReportContext], Iterator[Block]]] = {
@@ -39,6 +42,7 @@ SECTIONS: dict[str, Callable[[ReportContext], Iterator[Block]]] = {
     "Hazard ratios": clinical.hazards,
     "Treatment": clinical.treatment,
     "Clinical variables": clinical.clinical,
+    "A second cohort": second_cohort,
     "Markers": features.markers,
     "Pathways": pathways.pathways,
     "Mutations": alterations.mutations,
@@ -64,6 +68,7 @@ def subtype_report(
     treated: Hashable = None,
     gene_sets: GeneSets | None = None,
     regions: Regions | None = None,
+    validation: Validation | None = None,
     kinds: Kinds | None = None,
     batch: PerPatient | None = None,
     endpoint: Sequence[str] | str | None = None,
@@ -95,6 +100,9 @@ def subtype_report(
     gene_sets : dict or path, optional
         Named lists of genes, or a GMT file, for the section on pathways; by default MSigDB's Hallmark sets.
     {regions}
+    validation : DataFrame, path, dict or tuple, optional
+        The table of `validate_subtypes`, or its CSV file. Beside a model and its omics, it may be the second cohort
+        itself: its omics, or a tuple of these and its clinical table.
     {kinds_and_batch_of_fit}
     endpoint : str or sequence of str, optional
         One or more of "OS", "PFS", "DFS", "DSS", "PFI", "DFI", "RFS" and "EFS"; by default overall survival. Each after
@@ -134,8 +142,9 @@ def subtype_report(
         treated=treated,
     )
     options = ReportOptions.of(outcomes, known, gene_sets, regions, seed)
+    options = replace(options, validation=as_validation(validation, outcomes, options.seed, subtypes, omics))
     context = ReportContext.of(Fit.of(subtypes), omics, kinds, batch, options)
-    inputs = [given for given in (subtypes, clinical, gene_sets, regions) if isinstance(given, str | Path)]
+    inputs = [given for given in (subtypes, clinical, gene_sets, regions, validation) if isinstance(given, str | Path)]
     with ResultsFolder(page.with_name(f"{page.stem}_files"), overwrite, inputs).writing("report") as scratch:
         html = render_report(context, scratch)
     write_file(page, html.encode(), overwrite)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
-from omicsub.aliases import Clinical, Covariates, FeatureMap, FittedModel, Omics, Subtypes
+from omicsub.aliases import Clinical, Covariates, FeatureMap, Omics, Subtypes
 from omicsub.clinical.endpoints import UNSPECIFIED
 from omicsub.clinical.survival import Survival, find_survival
 from omicsub.cohort.sparse import Values, sums_of_squares
@@ -87,7 +87,7 @@ def _survival(labels: pd.Series, survival: Survival, which: str, seed: int) -> p
 def _find_survivals(
     tables: dict[str, Clinical | None], endpoint: str | None, time: str | None, event: str | None
 ) -> dict[str, Survival]:
-    survivals = {}
+    survivals: dict[str, Survival] = {}
     for name, table in tables.items():
         try:
             survivals |= {} if table is None else {name: find_survival(as_clinical(table), endpoint, time, event)}
@@ -117,7 +117,7 @@ def _first_cohort(
 
 @documented(transfer_options=TRANSFER_OPTIONS)
 def validate_subtypes(
-    model: FittedModel,
+    model: SubtypeEstimator,
     omics: Omics,
     new_omics: Omics,
     clinical: Clinical | None = None,

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import pandas as pd
-
 from omicsub import figures
 from omicsub.evidence.adjustment import FDR
 from omicsub.record.methods_text import in_words
 from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.context import ReportContext
+from omicsub.report.skipping import SectionSkipped
 from omicsub.validation.second_cohort import FEWEST_PATIENTS, LEAST_CORRELATION
 
 TESTS = ["n", "n_new", "in_group_proportion", "p_in_group", "centroid_correlation", "p_adjusted", "reproduced"]
 SURVIVAL = ("events", "median", "hazard_ratio", "p_log_rank")
 
 
-def validation(context: ReportContext, table: pd.DataFrame) -> Iterator[Block]:
-    """`table` is the result of `validate_subtypes`."""
+def second_cohort(context: ReportContext) -> Iterator[Block]:
+    if (table := context.validation) is None:
+        raise SectionSkipped("No second cohort was given as `validation`.")
     first, failed = table.iloc[0], [str(name) for name in table["subtype"][~table["reproduced"]]]
     rest = f"; not reproduced: {in_words(failed)}" if 0 < len(failed) < len(table) else ""
     yield (
