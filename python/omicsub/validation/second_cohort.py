@@ -13,9 +13,9 @@ from omicsub.docstrings import documented
 from omicsub.errors import InputError, collecting, listing, require_whole, warn
 from omicsub.evidence.adjustment import FDR, holm
 from omicsub.evidence.subjects import Subjects
-from omicsub.evidence.survival.hazards import two_groups
+from omicsub.evidence.survival.cox import fit_cox
 from omicsub.evidence.survival.kaplan_meier import curves, summarise
-from omicsub.evidence.survival.logrank import MOST_FOR_A_PAIR, compare_groups
+from omicsub.evidence.survival.logrank import compare_groups
 from omicsub.integration.partitions import one_hot
 from omicsub.io.inputs import as_clinical, as_tables
 from omicsub.models.base import TRANSFER_OPTIONS, SubtypeEstimator
@@ -29,6 +29,7 @@ MARKER_LIMITS = (200, 500)
 FEWEST_FEATURES = 5
 FEWEST_PATIENTS = 3
 LEAST_CORRELATION = 0.4
+LOG_RANK_PERMUTATIONS = 2000
 SURVIVAL_COLUMNS = ["events", "median", "hazard_ratio", "lower", "upper", "p_value", "p_log_rank", "time_unit"]
 
 
@@ -78,8 +79,9 @@ def _survival(labels: pd.Series, survival: Survival, which: str, seed: int) -> p
     followed = subjects.follow(survival.in_unit("years"))
     with collecting():  # of survival by years, which is not asked for
         table = summarise(curves(subjects.labels, followed), followed, [])
-    ratios = pd.DataFrame([two_groups(followed, subjects.codes == code, seed) for code in range(len(table))])
-    p_value = compare_groups(followed, subjects.codes, MOST_FOR_A_PAIR, seed)["p_value"]
+    members = (pd.DataFrame({"member": subjects.codes == code}) for code in range(len(table)))
+    ratios = pd.concat([fit_cox(followed, own).terms for own in members], ignore_index=True)
+    p_value = compare_groups(followed, subjects.codes, LOG_RANK_PERMUTATIONS, seed)["p_value"]
     table = subjects.report(table.join(ratios).assign(p_log_rank=p_value))
     return table.set_axis(table["subtype"].astype(str))[SURVIVAL_COLUMNS]
 
@@ -169,7 +171,8 @@ def validate_subtypes(
         `reproduced`: that is at most 0.05, the correlation at least 0.4, and `n_new` and `n_nearest` at least 3. On
         every row, the `features` compared, the `permutations`, and whether any omic was `rescaled`. With survival:
         `events`, `median` and its `time_unit`, the `hazard_ratio` against all other patients (`lower`, `upper`, and
-        the log-rank `p_value`), and `p_log_rank` of all subtypes; the same ending in `_new`; and the `endpoint`.
+        Wald's `p_value`), and the permutation `p_log_rank` of all subtypes; the same ending in `_new`; and the
+        `endpoint`.
 
     Examples
     --------
