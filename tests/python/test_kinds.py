@@ -27,6 +27,12 @@ def with_cell(values, value):
 WRITINGS = {
     "one negative cell": ("counts", COUNTS, with_cell(COUNTS, -0.3)),
     "logged": ("counts", COUNTS, np.log2(COUNTS + 1)),
+    "natural logarithms": ("counts", COUNTS, np.log1p(COUNTS)),
+    "a pseudocount of 0.001": ("counts", COUNTS, np.log2(COUNTS + 0.001)),
+    "a pseudocount of 0.5": ("counts", COUNTS, np.log2(COUNTS + 0.5)),
+    "log10 of sparse counts": ("counts", COUNTS // 40, np.log10(COUNTS // 40 + 1)),
+    "1 for undetected": ("counts", INTENSITIES, np.nan_to_num(INTENSITIES, nan=1)),
+    "genomes that gained two copies": ("gistic", CALLS, CALLS + 2 + 2 * (np.arange(60)[:, None] % 2)),
     "logged at uneven depth": ("counts", COUNTS, np.log2(COUNTS * RNG.lognormal(0, 0.4, (60, 1)) + 1)),
     "shares of the library": ("counts", COUNTS, COUNTS / COUNTS.sum(axis=1, keepdims=True)),
     "FPKM below 100": ("counts", COUNTS, COUNTS * 90 / COUNTS.max()),
@@ -70,6 +76,16 @@ def test_each_writing_gives_the_same_kind_patients_and_values(writing):
 )
 def test_kinds_are_told_from_the_values(values, kind):
     assert check_inputs([with_cell(values, np.nan)]).omics["kind"].item() == kind
+
+
+@pytest.mark.parametrize(
+    "write", [lambda copies: np.log2(copies / 2), lambda copies: copies / 2, lambda copies: copies]
+)
+def test_diploid_tumours_are_not_failed_assays(write):
+    copies = np.abs(2 + CALLS * RNG.uniform(0.5, 0.9, CALLS.shape))
+    [omic] = check_inputs([write(copies)]).omics.to_dict("records")
+    assert omic["patients"] == 60
+    assert omic["kind"] != "counts"
 
 
 def test_few_signature_counts_stay_counts():

@@ -23,9 +23,13 @@ def varies(values: Any) -> np.ndarray:
     return np.asarray(np.fmax.reduce(values) > np.fmin.reduce(values))
 
 
-def drop_failed_assays(omic: Omic, log: DropLog) -> None:
+def drop_failed_assays(omic: Omic, kind: str, log: DropLog) -> None:
     """One value throughout is a failed assay, except in mutation and copy-number calls."""
     failed = ~varies(omic.values.T)
+    if kind == "continuous" and failed.any() and not failed.all():
+        # A diploid tumour has the neutral copy ratio throughout, which much of the others' genomes have too.
+        others = omic.values[np.flatnonzero(~failed)[:50]]
+        failed[failed] = [np.mean(others == np.nanmax(row)) < 0.1 for row in omic.values[failed]]
     if failed.any() and not failed.all() and len(omic.features) >= FEWEST_TO_TELL_FAILURE:
         log.samples(omic.name, omic.typed[failed], "the same value for every feature")
         warn(f"In omic {omic.name!r}, {listing(omic.typed[failed])} has one value throughout, and is taken to lack it.")

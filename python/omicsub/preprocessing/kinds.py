@@ -28,9 +28,12 @@ _SIGNATURE = re.compile(r"(SBS|DBS|ID|Signature)[._ ]?\d+[a-d]?|[ACGT][\[.(][CT]
 @dataclass(frozen=True)
 class Encoding:
     kind: str
-    logged: bool = False  # counts given as log2(x + 1)
-    zero_is_missing: bool = False  # intensities with 0 for "not detected"
+    logged: bool = False  # counts given as log(x + c)
+    log_base: float = 2.0  # unless the lowest counts tell another
+    floor: float = 0.0  # the value that stands for a count of 0
+    zero_is_missing: bool = False  # intensities with the floor for "not detected"
     diploid: float = 0.0  # 2 for absolute copy number
+    by_ploidy: bool = False  # copies run above 4, so a sample's own ploidy is its baseline
 
 
 class _Bulk:
@@ -71,6 +74,24 @@ class _Bulk:
         return bool(np.ptp(mean[abundant]) > 0.5 and np.polyfit(mean[abundant], sd[abundant], 1)[0] > 0.5)
 
     @cached_property
+    def floor(self) -> float | None:
+        """The lowest value, where many cells share it."""
+        return float(self.low) if np.count_nonzero(self.cells == self.low) > max(4, self.cells.size / 300) else None
+
+    @cached_property
+    def log_base(self) -> float | None:
+        """The base in which the samples' three lowest values are the logarithms of 0, 1 and 2 reads."""
+        rows = (np.unique(row[row >= self.floor])[:3] for row in self.matrix[:20] if self.floor is not None)
+        steps = np.array(
+            [row[1:] - row[0] for row in rows if len(row) == 3 and 0.1 < row[1] - row[0] < row[2] - row[0] < 30]
+        )
+        for base in (2.0, np.e, 10.0) if len(steps) > 2 else ():
+            reads = base ** steps.astype(float) - 1
+            if np.mean(np.abs(reads[:, 1] / reads[:, 0] - 2) < 0.02) > 0.6:
+                return base
+        return None
+
+    @cached_property
     def sporadic(self) -> bool:
         """Whether hardly a feature is in nearly every sample, as the abundant ones among sparse counts are."""
         return bool(np.mean((self.matrix > 0).mean(axis=0) > 0.9) < 0.03)
@@ -85,16 +106,22 @@ def _detect_kind(bulk: _Bulk, features: Sequence[object]) -> str:
     if bulk.nearly_all((cells == 0) | (cells == 1)):
         return "mutation"
     if not bulk.non_negative:
-        return "gistic" if bulk.nearly_all(np.isin(cells, GISTIC_CALLS)) else "continuous"
+        if bulk.nearly_all(np.isin(cells, GISTIC_CALLS)):
+            return "gistic"
+        return "counts" if _are_logs_below_zero(bulk) else "continuous"
     if bulk.whole:
         signatures = all(_SIGNATURE.fullmatch(str(name)) for name in features[:20])
         if not signatures and _are_hits_per_gene(bulk):
             return "mutation"
         if not signatures and (bulk.high <= 2 or _are_copies(bulk)):
             return "gistic"
-    elif bulk.zeros > 0.6 and _are_allele_fractions(bulk):
+    elif _are_copies(bulk):
+        return "gistic"
+    elif np.mean(cells == 1) >= 0.25 and bulk.zeros < 0.1 and bulk.high > 1:  # copy ratios
+        return "continuous"
+    elif bulk.zeros > 0.6 and not bulk.log_base and _are_allele_fractions(bulk):
         return "mutation"
-    if bulk.multiplicative or bulk.high > 100 or bulk.shares_of_a_total:
+    if bulk.multiplicative or bulk.log_base or bulk.high > 100 or bulk.shares_of_a_total:
         return "counts"
     if bulk.high <= 1 or (bulk.high > 80 and bulk.low < 20):
         return "beta"
@@ -106,7 +133,8 @@ def _are_hits_per_gene(bulk: _Bulk) -> bool:
 
 
 def _are_copies(bulk: _Bulk) -> bool:
-    return bool(np.mean(bulk.cells == 2) >= 0.25 and bulk.zeros < 0.1 and np.quantile(bulk.cells, 0.95) <= 10)
+    diploid, polyploid = np.mean(bulk.cells == 2), max(np.mean(bulk.cells == 3), np.mean(bulk.cells == 4))
+    return bool((diploid >= 0.25 or polyploid >= 0.3) and bulk.zeros < 0.1 and np.quantile(bulk.cells, 0.95) <= 10)
 
 
 def _are_allele_fractions(bulk: _Bulk) -> bool:
@@ -121,27 +149,43 @@ def _are_logged_counts(bulk: _Bulk) -> bool:
     return bool(bulk.high <= LARGEST_LOG and (unequal or _zero_is_missing(bulk, logged=True)))
 
 
+def _are_logs_below_zero(bulk: _Bulk) -> bool:
+    """A pseudocount below 1 puts the zeros below 0."""
+    return bulk.floor is not None and not bulk.whole and (bool(bulk.log_base) or _are_logged_counts(bulk))
+
+
 def _zero_is_missing(bulk: _Bulk, logged: bool) -> bool:
     """Intensities leave a gap above 0. Counts in a small unit do too, but their lowest values are tied."""
-    if not bulk.zeros or not len(bulk.positive) or np.quantile(bulk.positive, 0.01) < (7 if logged else 100):
+    floor = bulk.floor or 0.0
+    if not (bulk.cells == floor).any() or not len(above := bulk.cells[bulk.cells > floor]):
         return False
-    lowest = (np.sort(row[row > 0])[: max(5, len(row) // 20)] for row in bulk.matrix[:20])
+    if np.quantile(above, 0.01) < (3.5 + max(floor, 0) if logged else 100 * max(floor, 1)):
+        return False
+    lowest = (np.sort(row[row > floor])[: max(5, len(row) // 20)] for row in bulk.matrix[:20])
     return bool(np.mean([len(np.unique(row)) >= 0.7 * len(row) for row in lowest]) > 0.5)
+
+
+def _counts_encoding(bulk: _Bulk) -> Encoding:
+    like_logs = 1 < bulk.high <= LARGEST_LOG and not bulk.whole and not bulk.multiplicative
+    logged = bool(like_logs or bulk.log_base or not bulk.non_negative)
+    missing = _zero_is_missing(bulk, logged)
+    return Encoding("counts", logged, bulk.log_base or 2.0, (bulk.floor or 0.0) * (logged or missing), missing)
 
 
 def detect_encoding(omic: Omic, kind: str | None = None) -> Encoding:
     """`kind` is the user's or the file format's, if either gave one."""
     bulk = _Bulk(omic.values)
-    if kind in ("counts", "mutation", "beta") and not bulk.non_negative:
+    logs = kind == "counts" and not bulk.non_negative and _are_logs_below_zero(bulk)
+    if kind in ("counts", "mutation", "beta") and not bulk.non_negative and not logs:
         raise InputError(
             f"Omic {omic.name!r} is taken as {kind}, which can't be negative, but holds {bulk.cells.min():g}: set "
             "`kinds` to another kind."
         )
     kind = kind or _detect_kind(bulk, omic.features[:20])
     if kind == "counts":
-        logged = 1 < bulk.high <= LARGEST_LOG and not bulk.whole and not bulk.multiplicative
-        return Encoding(kind, bool(logged), _zero_is_missing(bulk, bool(logged)))
-    return Encoding(kind, diploid=2.0 if kind == "gistic" and bulk.non_negative and bulk.high > 2 else 0.0)
+        return _counts_encoding(bulk)
+    copies = kind == "gistic" and bulk.non_negative and bool(bulk.high > 2)
+    return Encoding(kind, diploid=2.0 * copies, by_ploidy=copies and bool(bulk.high > 4))
 
 
 def is_non_negative(values: Any) -> bool:

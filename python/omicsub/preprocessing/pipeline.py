@@ -76,7 +76,7 @@ def annotate(cohort: Cohort, kinds: Kinds | None, batch: PerPatient | None, adju
     for omic in cohort.omics:
         if encodings[omic.name].kind not in DISCRETE:
             omic.make_dense()
-            drop_failed_assays(omic, cohort.dropped)
+            drop_failed_assays(omic, encodings[omic.name].kind, cohort.dropped)
     cohort.drop_patients_without_data("none of their assays has usable values")
     return Annotated(cohort, encodings, batches, covariates, [] if covariates is None else fit_terms(covariates))
 
@@ -177,7 +177,9 @@ def with_steps(record: OmicRecord, scaler: Scaler | None, recipe: Recipe) -> Omi
         record,
         zero_is_missing=scaler.transform.zero_is_missing,
         given_logged=scaler.transform.logged,
-        diploid=scaler.transform.diploid,
+        diploid=scaler.transform.diploid * (scaler.transform.name == "calls"),
+        by_ploidy=scaler.transform.by_ploidy,
+        log_base=scaler.transform.log_base,
         depth_corrected=len(scaler.transform.depth_reference) > 0,
         transform=scaler.transform.name,
         pseudocount=scaler.transform.pseudocount,

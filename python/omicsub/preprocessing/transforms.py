@@ -28,6 +28,9 @@ class Transform:
     depth_reference: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
     depth_offset: float = 0.0
     pseudocount: float = 1.0
+    log_base: float = 2.0
+    floor: float = 0.0
+    by_ploidy: bool = False
 
     @property
     def changes_values(self) -> bool:
@@ -55,20 +58,26 @@ class Transform:
         elif self.name == "capped":
             np.minimum(block, 1, out=block)
         elif self.name == "calls":
-            np.clip(block - self.diploid, -2, 2, out=block)
+            np.clip(block - self.baseline(block), -2, 2, out=block)
+
+    def baseline(self, copies: np.ndarray) -> np.ndarray | float:
+        """The copy number that is neither a gain nor a loss."""
+        return np.maximum(np.nanmedian(copies, axis=1, keepdims=True).round(), 2) if self.by_ploidy else self.diploid
 
     def _decode(self, block: np.ndarray) -> None:
         if self.zero_is_missing:
-            block[block == 0] = np.nan
+            block[block == np.float32(self.floor)] = np.nan
         if self.zero_fill:
             block[np.isnan(block)] = 0
 
     def normalised_counts(self, block: np.ndarray) -> np.ndarray:
         """In place: unlogged, and divided by each sample's median ratio to the typical sample."""
         self._decode(block)
-        np.maximum(block, 0, out=block)
+        floor = np.float32(self.floor * (not self.zero_is_missing))
+        np.maximum(block - floor, 0, out=block)
         if self.logged:
-            np.expm1(np.minimum(block, 100) * np.float32(np.log(2)), out=block)
+            np.expm1(np.minimum(block * np.float32(np.log(self.log_base)), 70), out=block)
+            block *= np.float32(self.log_base) ** floor
         if len(used := np.flatnonzero(~np.isnan(self.depth_reference))):
             log_ratios = _log_of_positive(block[:, used] + np.float32(self.depth_offset)) - self.depth_reference[used]
             log_ratios[np.isnan(log_ratios).all(axis=1)] = 0
@@ -80,14 +89,21 @@ def _log_of_positive(counts: np.ndarray) -> np.ndarray:
     return np.log(counts, out=np.full_like(counts, np.nan), where=counts > 0)
 
 
+def decoding(encoding: Encoding, zero_fill: bool = False) -> Transform:
+    """How to read the values, without any transform yet."""
+    return Transform(
+        "none", zero_fill=zero_fill, **{name: value for name, value in vars(encoding).items() if name != "kind"}
+    )
+
+
 def fit_transform(values: np.ndarray, encoding: Encoding, recipe: Recipe, varied: np.ndarray) -> Transform:
     """The published recipes only log raw counts."""
-    given = Transform("none", encoding.logged, encoding.zero_is_missing, zero_fill=recipe.zero_fill)
+    given = decoding(encoding, recipe.zero_fill)
     if not recipe.by_kind:
         return replace(given, name="log") if encoding.kind == "counts" and not encoding.logged else given
     if encoding.kind != "counts":
         name = {"mutation": "mutated", "gistic": "calls"}.get(encoding.kind, "none")
-        return replace(given, name=name, diploid=encoding.diploid)
+        return replace(given, name=name)
     counts = replace(given, name="log", depth_reference=_depth_reference(values, given, varied))
     return replace(
         counts, pseudocount=_pseudocount(counts.normalised_counts(values[:: 1 + values.size // 2**22].copy()))

@@ -35,7 +35,9 @@ class OmicRecord:
     zero_is_missing: bool = False
     zero_fill: bool = False
     given_logged: bool = False
+    log_base: float = 2.0
     diploid: float = 0.0
+    by_ploidy: bool = False
     depth_corrected: bool = False
     transform: str = "none"
     pseudocount: float = 1.0
@@ -57,13 +59,14 @@ class OmicRecord:
         shrunk = f" ({self.small_batches} small ones with shrinkage)" if self.small_batches else ""
         floor = f" or among the {self.fewest_features} most variable" if self.fewest_features else ""
         steps = {
-            "zeros taken as not detected": self.zero_is_missing,
+            "the lowest value taken as not detected": self.zero_is_missing,
             "missing cells set to 0": self.zero_fill,
-            "taken as log2(x + 1) and unlogged": self.given_logged and self.transform == "log",
+            f"taken as logarithms to base {self.log_base:.3g} and unlogged": self.given_logged
+            and self.transform == "log",
             "depth corrected by median of ratios": self.depth_corrected,
             f"log2({self.pseudocount:.3g} + x)": self.transform == "log",
             "mutated or not": self.transform in ("mutated", "capped"),
-            "copies less 2, within -2 to 2": self.diploid > 0,
+            f"copies less {'the ploidy' if self.by_ploidy else 2}, within -2 to 2": self.diploid > 0,
             "detection rate regressed out": self.detection_adjusted,
             "covariates regressed out": self.adjusted,
             f"{self.batches} batches centred{shrunk}": self.batches > 1,

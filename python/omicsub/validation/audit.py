@@ -18,6 +18,7 @@ from omicsub.evidence.features.measurements import prepare_like_fit
 from omicsub.evidence.subjects import Subjects
 from omicsub.integration.prepare import PreparedCohort
 from omicsub.io.inputs import as_clinical
+from omicsub.preprocessing.transforms import decoding
 from omicsub.record.fit import Fit
 from omicsub.spelling import plain_name
 
@@ -69,10 +70,11 @@ def _omic_variables(omic: Omic, prepared: PreparedCohort) -> Iterator[Variable]:
             pd.Series((omic.values > 0).sum(axis=1), omic.patients),
         )
     elif encoding.kind == "counts":
-        totals = np.array([np.nansum(np.exp2(row) - 1 if encoding.logged else row, dtype=float) for row in omic.values])
+        counts = (decoding(encoding).normalised_counts(row[None].copy()) for row in omic.values)
+        totals, detected = np.transpose([(np.nansum(row, dtype=float), np.sum(row > 0)) for row in counts])
         if totals.std() > 0.02 * totals.mean():  # and not shares of a fixed total
             yield "depth", f"library size of {omic.name}", pd.Series(totals, omic.patients)
-        yield "depth", f"features detected in {omic.name}", pd.Series((omic.values > 0).sum(axis=1), omic.patients)
+        yield "depth", f"features detected in {omic.name}", pd.Series(detected, omic.patients)
 
 
 def _cohort_variables(prepared: PreparedCohort) -> Iterator[Variable]:
