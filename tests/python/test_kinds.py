@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score as ari
 
-from omicsub import FusedGraph, InputError, check_inputs, subtype_markers
+from omicsub import FusedGraph, InputError, OmicsubWarning, check_inputs, subtype_markers
 from omicsub.integration.prepare import prepare
 
 RNG = np.random.default_rng(0)
@@ -86,6 +86,15 @@ def test_diploid_tumours_are_not_failed_assays(write):
     [omic] = check_inputs([write(copies)]).omics.to_dict("records")
     assert omic["patients"] == 60
     assert omic["kind"] != "counts"
+
+
+@pytest.mark.parametrize("write", [lambda x: np.log2(x + 0.001), lambda x: np.log10(x + 1)])
+def test_a_model_of_logs_takes_one_new_patient_logged_or_raw(write):
+    model = FusedGraph(3).fit([write(COUNTS[1:])])
+    expected = model.predict_proba([write(COUNTS[:1])])
+    np.testing.assert_allclose(model.predict_proba([write(COUNTS[:1])], rescale=False), expected)
+    with pytest.warns(OmicsubWarning, match="their logarithms"):
+        np.testing.assert_allclose(model.predict_proba([COUNTS[:1]]), expected, atol=1e-3)
 
 
 def test_few_signature_counts_stay_counts():

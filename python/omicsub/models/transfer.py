@@ -265,7 +265,8 @@ def _stands_out(values: np.ndarray, least: float) -> np.ndarray:
 
 
 def _check_sign(omic: Omic, scaler: Scaler) -> None:
-    if scaler.kind in ("counts", "mutation") and scaler.transform.name != "none" and not is_non_negative(omic.values):
+    unsigned = scaler.kind in ("counts", "mutation") and scaler.transform.name != "none" and scaler.transform.floor >= 0
+    if unsigned and not is_non_negative(omic.values):
         hint = "; if it is from another platform, set `rescale`" * (scaler.kind == "counts")
         raise InputError(
             f"Omic {omic.name!r} is taken as {scaler.kind}, which can't be negative, but holds "

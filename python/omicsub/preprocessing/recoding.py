@@ -10,6 +10,7 @@ from scipy.special import expit, logit, ndtr
 
 from omicsub.preprocessing.kinds import LARGEST_LOG, STRAY_SHARE
 from omicsub.preprocessing.scaler import Scaler
+from omicsub.preprocessing.transforms import Transform
 
 FEWEST_CELLS = 20  # among fewer, a range says nothing
 LN2 = np.float32(np.log(2))
@@ -49,6 +50,14 @@ CALLS = [Recoding("absolute copy numbers, where the training data were calls", l
 COPIES = [Recoding("calls, where the training data were absolute copy numbers", lambda x: x + 2)]
 
 
+def _logged_like(training: Transform) -> Recoding:
+    base = np.float32(training.log_base)
+    return Recoding(
+        "counts, where the training data were their logarithms",
+        lambda x: np.log(np.maximum(x, 0) + base**training.floor) / np.log(base),
+    )
+
+
 def possible_recodings(values: np.ndarray, scaler: Scaler) -> list[Recoding]:
     """The readings that the values' range allows, the likeliest first. It may allow none."""
     cells = values[:, :: 1 + values.size // 2**17] if len(values) > 1 else values
@@ -73,7 +82,8 @@ def possible_recodings(values: np.ndarray, scaler: Scaler) -> list[Recoding]:
             return FRACTIONS if np.mean(cells > 1.1) > 0.1 else [AS_GIVEN]
         return BETAS if np.mean(cells < -0.1) > 0.05 else [AS_GIVEN]
     if non_negative and high > 2 * LARGEST_LOG and (scaler.kind == "counts" or centres.max() < LARGEST_LOG):
-        return LOGGED if np.mean(cells > LARGEST_LOG) > 0.02 else [AS_GIVEN, *LOGGED]
+        logged = [_logged_like(scaler.transform), *LOGGED] if scaler.kind == "counts" else LOGGED
+        return logged if np.mean(cells > LARGEST_LOG) > 0.02 else [AS_GIVEN, *logged]
     if scaler.kind == "continuous" and non_negative and high <= 1:
         return M_VALUES if ndtr(-centres / scaler.sd).mean() > 0.25 else [AS_GIVEN, *M_VALUES]
     return [AS_GIVEN]

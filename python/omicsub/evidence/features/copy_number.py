@@ -80,7 +80,7 @@ def copy_number_calls(omic: Omic, threshold: float = THRESHOLD) -> CopyNumberCal
         raise InputError(
             f"Can't tell gains from losses in {omic.name!r}: give log2 ratios, calls from -2 to 2, or whole copies."
         )
-    calls = np.sign(values) * (np.abs(values) > np.float32(0 if encoding.kind == "gistic" else threshold))
+    calls = np.sign(values) * (np.abs(values) > np.float32(0.5 if encoding.kind == "gistic" else threshold))
     measured = Measured(omic.name, "gistic", calls, omic.patients, omic.features[places.index])
     return CopyNumberCalls(measured, places.reset_index(drop=True), unit)
 
