@@ -6,6 +6,7 @@ from scipy import sparse, stats
 import omicsub
 from omicsub import InputError, OmicsubWarning, figures
 from omicsub.integration.prepare import prepare
+from omicsub.io.inputs import as_tables
 
 LABELS = pd.Series(np.repeat(["a", "b", "c"], 10), [f"TCGA-AB-{number:04}" for number in range(30)])
 
@@ -42,6 +43,14 @@ def test_burden_counts_variants_and_bases_and_is_tested_as_in_scipy(maf, seg, wr
     assert first["p_value"] == pytest.approx(stats.kruskal(*counts.reshape(3, 10)).pvalue)
     assert first["p_rest"] == pytest.approx(stats.mannwhitneyu(counts[:10], counts[10:]).pvalue)
     assert len(figures.plot_burden(burden).axes) == 4
+
+
+def test_a_studys_variants_follow_its_samples_to_their_patients(write):
+    variants = "".join(f"TP53\tMissense_Mutation\tS{number}\n" for number in (1, 1, 2, 3, 3, 3))
+    write(f"Hugo_Symbol\tVariant_Classification\tTumor_Sample_Barcode\n{variants}", "study/data_mutations.txt")
+    study = write("SAMPLE_ID\tPATIENT_ID\nS1\tP3\nS2\tP2\nS3\tP1\n", "study/data_clinical_sample.txt").parent
+    burden = omicsub.burden_table({"P1": 1, "P2": 1, "P3": 2}, as_tables(study)["mutation"])
+    assert burden.set_index("sample")["value"].to_dict() == {"P1": 3, "P2": 1, "P3": 2}
 
 
 def test_a_patient_who_was_not_sequenced_has_no_burden(maf):

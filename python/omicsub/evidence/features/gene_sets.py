@@ -45,6 +45,7 @@ class MatchedSets:
     background: np.ndarray  # the features that have any value
     sets: dict[str, np.ndarray]
     genes: dict[int, str]  # each member's name, as the sets spell it
+    min_size: int
 
     def names(self, positions: np.ndarray) -> list[str]:
         return [self.genes[position] for position in positions]
@@ -57,7 +58,9 @@ class MatchedSets:
 
 
 def gene_sets_or_hallmark(gene_sets: GeneSets | None) -> dict[str, list[str]]:
-    return as_gene_sets(HALLMARK if gene_sets is None else gene_sets)
+    if not any((sets := as_gene_sets(HALLMARK if gene_sets is None else gene_sets)).values()):
+        raise InputError("`gene_sets` holds no genes. Leave it out for the Hallmark sets.")
+    return sets
 
 
 def _candidates(measured: list[Measured]) -> tuple[list[Measured], bool]:
@@ -79,7 +82,7 @@ def _match(omic: Measured, gene_sets: dict[str, list[str]], min_size: int) -> Ma
     position = {gene: at for gene, at in found if at >= 0 and not empty[at]}
     members = {name: {position.get(str(gene), -1) for gene in own} - {-1} for name, own in gene_sets.items()}
     sets = {name: np.array(sorted(own)) for name, own in members.items() if len(own) >= min_size}
-    return MatchedSets(omic, np.flatnonzero(~empty), sets, {at: gene for gene, at in position.items()})
+    return MatchedSets(omic, np.flatnonzero(~empty), sets, {at: gene for gene, at in position.items()}, min_size)
 
 
 def match_sets(
@@ -93,10 +96,10 @@ def match_sets(
         raise InputError(f"Pathways need gene expression or protein. To use one of {listing(names)}, set `omic`.")
     matches = [match for own in candidates if (match := _match(own, gene_sets, min_size)).sets]
     if not matches:
-        first = candidates[0]
+        first, genes = candidates[0], next(filter(None, gene_sets.values()))
         raise InputError(
             f"No gene set has {min_size} of the genes in {first.name!r}: it has {listing(first.features, 3)}, and the "
-            f"sets have {listing(next(iter(gene_sets.values()), []), 3)}. Name its features by gene, or set `omic`."
+            f"sets have {listing(genes, 3)}. Name its features by gene, or set `omic`."
         )
     if len(matches) > 1 and not certain:
         raise InputError(f"Can't tell which of {listing(m.omic.name for m in matches)} is expression: set `omic`.")

@@ -18,6 +18,7 @@ from omicsub.parallel import blocks
 
 PERMUTATIONS = 1000
 SMALLEST_P = 1e-10  # each further order of magnitude takes more sampling
+SETS_PER_LEVEL = 31  # fgsea's 101 take three times as long, to halve the error of the logarithm of a small p-value
 CELLS_PER_CALL = 2**25  # gseapy keeps every set's running sum over all genes
 
 
@@ -86,10 +87,11 @@ def _ranked_gsea(matched: MatchedSets, t: np.ndarray, seed: int) -> pd.DataFrame
 
     order = np.argsort(-t, kind="stable")[: np.count_nonzero(~np.isnan(t))]
     genes, metric, sets, rows = list(map(str, order)), t[order].tolist(), list(matched.proper().items()), []
-    for part in blocks(len(sets), len(order), CELLS_PER_CALL) if len(order) > 1 else []:
+    settings = {"min_size": matched.min_size, "max_size": len(order) - 1, "nperm": PERMUTATIONS, "eps": SMALLEST_P}
+    settings |= {"sample_size": SETS_PER_LEVEL, "weight": 1.0, "threads": 1, "seed": seed}
+    for part in blocks(len(sets), len(order), CELLS_PER_CALL) if len(order) > matched.min_size else []:
         numbered = {str(number): list(map(str, own)) for number, (_, own) in enumerate(sets[part], part.start)}
-        limits = {"min_size": 1, "max_size": len(order) - 1, "nperm": PERMUTATIONS, "eps": SMALLEST_P}
-        results = fgsea_rs(genes, metric, numbered, weight=1.0, threads=1, seed=seed, **limits).summaries
+        results = fgsea_rs(genes, metric, numbered, **settings).summaries
         for found in sorted(results, key=lambda found: int(found.term)):
             edge = matched.names(order[_leading_edge(np.array(found.hits), t[order], found.es)])
             row = {"pathway": sets[int(found.term)][0], "size": len(found.hits)}

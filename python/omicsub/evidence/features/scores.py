@@ -18,8 +18,6 @@ from omicsub.integration.prepare import prepare
 from omicsub.io.inputs import as_tables
 from omicsub.parallel import blocks, in_parallel
 
-RANK_WEIGHT = 0.25  # Barbie et al. (2009)
-
 
 @documented(**DESCRIPTIONS)
 def pathway_scores(
@@ -71,7 +69,7 @@ def score_table(matched: MatchedSets) -> pd.DataFrame:
 
     def score(rows: slice) -> np.ndarray:
         ranks = np.ascontiguousarray(row_ranks(dense(omic.values[rows]))[0].T)
-        weights, measured = ranks**RANK_WEIGHT, np.count_nonzero(ranks, axis=0)
+        weights, measured = np.sqrt(np.sqrt(ranks)), np.count_nonzero(ranks, axis=0)  # Barbie et al.'s exponent of 1/4
         inside = (members @ (weights * ranks)) / (members @ weights)
         outside = (ranks.sum(axis=0) - members @ ranks) / (measured - members @ np.sign(ranks))
         return np.asarray(inside - outside).T
