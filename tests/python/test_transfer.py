@@ -11,6 +11,7 @@ import omicsub
 from omicsub import FusedGraph, InputError, OmicsubWarning
 from omicsub.datasets.genes import gene_table
 from omicsub.models.registry import from_bytes
+from omicsub.preprocessing.recipes import WGME_PAPER
 
 FIXTURES = Path(__file__).with_name("fixtures")
 pytestmark = pytest.mark.filterwarnings("ignore:Of the model's features", "ignore:.*are unlike")
@@ -95,6 +96,7 @@ def test_a_tenth_of_the_genes_is_enough_and_the_estimate_is_near_the_truth(study
     assigned = model.assign(new.iloc[:, ::10])
     assert np.mean(assigned["subtype"] == model.predict(new)) > 0.9
     assert not assigned["outlier"].any()
+    assert model.assign(new.iloc[:, ::25])["confidence"].mean() < model.assign(new)["confidence"].mean() - 0.05
     for step in (10, 25):
         again = from_bytes(model.to_bytes()).assign(old.iloc[:, ::step])
         assert again.attrs["retained"] == pytest.approx(np.mean(again["subtype"] == model.labels_), abs=0.08)
@@ -104,6 +106,21 @@ def test_empty_columns_are_absent_features(study):
     model, _, new = study
     for part in (new.iloc[:, ::10], new.iloc[:1, ::10]):
         pd.testing.assert_frame_equal(model.assign(part.reindex(columns=new.columns)), model.assign(part))
+
+
+def test_a_recipe_that_fills_in_zeros_does_not_do_so_for_absent_features(study, monkeypatch):
+    monkeypatch.setattr("omicsub.models.baselines.base.BASELINE", WGME_PAPER)
+    _, old, new = study
+    model = omicsub.NEMO(3).fit(old)
+    assigned = model.assign(new.iloc[:, ::4])
+    assert assigned.attrs["scale"] == {"omic1": "training"}
+    assert np.mean(assigned["subtype"] == model.predict(new)) > 0.9
+
+
+@pytest.mark.filterwarnings("ignore:.*rescaled")
+def test_identical_patients_are_not_rescaled_into_one_subtype(study):
+    with pytest.raises(InputError, match="same values for every patient"):
+        study[0].assign(study[2] * 0)
 
 
 def test_other_ids_and_probes_give_the_same_subtypes(study):

@@ -204,6 +204,9 @@ class Transfer:
         if sparse.issparse(omic.values):
             omic.values, deviation = scaler.apply_sparse(omic.values.sign(), found, bool(rescale))
             return "rescaled" if rescale else "training", deviation
+        if scaler.transform.zero_fill and not found.all():  # an absent feature is not a measured 0
+            omic.values[np.isnan(omic.values) & found] = 0
+            scaler = replace(scaler, transform=replace(scaler.transform, zero_fill=False, zero_is_missing=False))
         if (frozen := rescale is not None and not rescale) or scaler.kind == "mutation":
             _check_sign(omic, scaler)
         if rescale is None:
@@ -230,6 +233,8 @@ class Transfer:
             )
         if frozen:
             deviation = scaler.apply(omic.values, design)
+        elif scaler.kind not in DISCRETE and not varies(omic.values).any():
+            raise InputError(f"Omic {omic.name!r} has the same values for every patient, so it can't be rescaled.")
         else:
             deviation = scaler.apply_rescaled(omic.values, design, _own_transform(omic, scaler, found))
         omic.values[:, ~found] = 0
