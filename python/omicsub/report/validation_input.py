@@ -26,8 +26,8 @@ def as_validation(
     omics: Omics | None = None,
 ) -> pd.DataFrame | None:
     if isinstance(validation, str | os.PathLike) and Path(validation).suffix == ".csv":
-        validation = pd.read_csv(existing_file(validation), dtype={"subtype": str}, encoding_errors="replace")
-        validation = validation.map(lambda cell: unescape(cell) if isinstance(cell, str) else cell)
+        table = pd.read_csv(existing_file(validation), dtype={"subtype": str}, encoding_errors="replace")
+        validation = table.map(lambda cell: unescape(cell) if isinstance(cell, str) else cell)
     if validation is None or (isinstance(validation, pd.DataFrame) and "reproduced" in validation):
         if validation is not None and (lacking := [name for name in NEEDED if name not in validation]):
             raise InputError(f"`validation` must be the whole table of a validation, but lacks {listing(lacking)}.")
