@@ -39,7 +39,7 @@ class Settings:
     covariance: str
     cpu_bfloat16: bool
     reg_covar: float  # added to the diagonal of the mixture's covariance
-    mixture_steps: int = 100
+    mixture_steps: int  # of EM; where subtypes overlap, many of them end in another place at each seed
 
     def step(self) -> Step:
         guide = ", with a loss of weight {guide_weight} towards that diffusion map" if self.guide_weight else ""
@@ -49,13 +49,14 @@ class Settings:
             "Subtype-WGME networks (whole-genome encoder: {whole_encoder}; {channels} channels; latent width {latent}; "
             "omic dropout {omic_dropout}; Adam at {learning_rate}; batches of {batch_size}) were trained for up to "
             f"{{most_steps}} steps{guide}. Their latent spaces were clustered by Gaussian mixtures with {{covariance}} "
-            f"covariance, started from {'the spectral clustering' if self.guide_weight else 'k-means'}.",
+            "covariance (plus {reg_covar} on its diagonal; EM steps: at most {mixture_steps}), "
+            f"started from {'the spectral clustering' if self.guide_weight else 'k-means'}.",
             **fields.pop("architecture"),
             **fields,
         )
 
     def force_guide(self) -> Settings:
-        return replace(self, guide_weight=10.0, omic_dropout=0.0, covariance="tied", mixture_steps=1)
+        return replace(self, guide_weight=10.0, omic_dropout=0.0)
 
 
 PRESETS = {
@@ -74,7 +75,8 @@ PRESETS = {
         guide_weight=3.0,
         covariance="tied",
         cpu_bfloat16=False,
-        reg_covar=0.2,
+        reg_covar=0.5,
+        mixture_steps=1,
     ),
     "paper": Settings(
         Architecture(
@@ -92,5 +94,6 @@ PRESETS = {
         covariance="full",
         cpu_bfloat16=True,
         reg_covar=1e-3,
+        mixture_steps=100,
     ),
 }
