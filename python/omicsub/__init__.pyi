@@ -4,6 +4,7 @@ from .datasets.simulate import simulate_cohort as simulate_cohort
 from .errors import InputError as InputError
 from .errors import NoStructureWarning as NoStructureWarning
 from .errors import OmicsubWarning as OmicsubWarning
+from .evidence.agreement import agreement_table as agreement_table
 from .evidence.association import clinical_association as clinical_association
 from .evidence.characteristics import clinical_table as clinical_table
 from .evidence.combination import combine_subtypes as combine_subtypes

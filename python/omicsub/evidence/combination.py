@@ -16,7 +16,7 @@ from omicsub.integration.spectral import kmeans_labels
 from omicsub.record.assignments import assignment_table
 
 
-def _by_patient(labelings: Mapping[str, Subtypes]) -> tuple[pd.DataFrame, pd.Index]:
+def codes_by_patient(labelings: Mapping[str, Subtypes]) -> tuple[pd.DataFrame, pd.Index]:
     """A column of codes for each labeling, and the patients' names as first given."""
     names = pd.Series(dtype=object)
     columns: dict[str, pd.Series] = {}
@@ -61,7 +61,7 @@ def combine_subtypes(labelings: Mapping[str, Subtypes], k: int | None = None) ->
     """
     if not isinstance(labelings, Mapping) or len(labelings) < 2:
         raise InputError("labelings must be two or more fits or sets of labels, each with a name.")
-    codes, names = _by_patient(labelings)
+    codes, names = codes_by_patient(labelings)
     k = int(codes.nunique().median()) if k is None else require_k(k)
     if (distinct := len(codes.drop_duplicates())) < k:
         raise InputError(f"k = {k} is too many subtypes: together the labelings make only {distinct} groups.")
