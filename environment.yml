@@ -27,6 +27,8 @@ dependencies:
   - mudata
   # R
   - r-base=4.5
+  - r-cluster
+  - r-dplyr
   - r-generics
   - r-ggplot2
   - r-knitr

@@ -96,7 +96,16 @@ call_python <- function(.name, ...) {
   if (!is.null(result$error)) {
     abort(result$error$message, result$error$class, python_traceback = result$error$traceback)
   }
-  from_python(result$value)
+  plottable(from_python(result$value), .name)
+}
+
+# A table that has a figure is classed after the function that made it.
+plottable <- function(value, name) {
+  class <- paste0("omicsub_", name)
+  if (is.data.frame(value) && exists(paste0("autoplot.", class), topenv(), inherits = FALSE)) {
+    class(value) <- c(class, "omicsub_result", "data.frame")
+  }
+  value
 }
 
 abort <- function(message, class = "omicsub_input_error", ...) {

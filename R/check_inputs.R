@@ -14,12 +14,12 @@
 #' check_inputs(acc$omics, acc$clinical)
 #' @export
 check_inputs <- function(omics, clinical = NULL, assays = NULL, kinds = NULL, batch = NULL, adjust = NULL,
-                         endpoint = NULL, time = NULL, event = NULL, time_unit = NULL) {
+                         endpoint = NULL, time = NULL, event = NULL, time_unit = NULL, keep_sex = FALSE) {
   checked <- call_python(
     "check_inputs",
     omics = omics_to_python(omics, assays), clinical = clinical_to_python(clinical), kinds = named_list(kinds),
     batch = batch_to_python(batch, omics), adjust = adjust_to_python(adjust, omics),
-    endpoint = endpoint, time = time, event = event, time_unit = time_unit
+    endpoint = endpoint, time = time, event = event, time_unit = time_unit, keep_sex = keep_sex
   )
   structure(checked$tables, text = checked$text, class = "omicsub_check")
 }

@@ -13,12 +13,9 @@
 #' @export
 compare_subtypes <- function(labelings, clinical = NULL, known = NULL, time = NULL, event = NULL, seed = 0,
                              endpoint = NULL, time_unit = NULL, horizon = NULL, strata = NULL) {
-  if (!is.list(labelings) || is.data.frame(labelings) || anyDuplicated(c("", names(labelings)))) {
-    abort("labelings must be a list of fits or labels, each with a name of its own.")
-  }
   call_python(
     "compare_subtypes",
-    labelings = lapply(labelings, labels_to_python), clinical = clinical_to_python(clinical),
+    labelings = labelings_to_python(labelings), clinical = clinical_to_python(clinical),
     known = labels_to_python(known), endpoint = endpoint, time = time, event = event, seed = seed,
     time_unit = time_unit, horizon = horizon, strata = strata
   )

@@ -38,11 +38,13 @@ path_to_python <- function(path) {
   enc2utf8(path.expand(path))
 }
 
+ids_to_python <- function(ids) if (!is.null(ids)) list(.omicsub = "ids", column = column_to_python(ids))
+
 gene_sets_to_python <- function(sets) {
   if (is_path(sets)) {
     path_to_python(sets)
   } else if (!is.null(sets)) {
-    lapply(sets, function(genes) list(.omicsub = "ids", column = column_to_python(genes)))
+    lapply(sets, ids_to_python)
   }
 }
 
@@ -51,6 +53,24 @@ regions_to_python <- function(regions) {
     path_to_python(regions)
   } else if (!is.null(regions)) {
     vector_to_python(unlist(regions), "by_feature")
+  }
+}
+
+feature_map_to_python <- function(map) {
+  if (is.null(dim(map))) {
+    return(regions_to_python(map))
+  }
+  map <- as_frame(map)
+  if (ncol(map) == 1) regions_to_python(stats::setNames(map[[1]], rownames(map))) else frame_to_python(map)
+}
+
+features_to_python <- function(features) {
+  if (is.data.frame(features)) {
+    frame_to_python(features)
+  } else if (is.list(features) && !is.null(names(features))) {
+    lapply(features, ids_to_python)
+  } else if (!is.null(features)) {
+    abort("`features` must be a list named by omic, as in list(mrna = \"ESR1\"), or a table of `omic` and `feature`.")
   }
 }
 
@@ -65,6 +85,7 @@ from_python <- function(x) {
     return(lapply(x, from_python))
   }
   frame <- list2DF(stats::setNames(lapply(x$columns, column_from_python), unlist(x$names)))
-  for (name in names(x$notes)) attr(frame, name) <- unlist(x$notes[[name]])
+  notes <- from_python(x$notes)
+  for (name in names(notes)) attr(frame, name) <- if (name == "summary") notes[[name]] else unlist(notes[[name]])
   frame
 }

@@ -31,6 +31,20 @@ omics_to_python <- function(omics, assays = NULL, fit = NULL) {
   stats::setNames(converted, names(layers))
 }
 
+# An argument that takes a single omic, which may be a MultiAssayExperiment of one experiment.
+one_omic_to_python <- function(x, argument) {
+  if (is.null(x)) {
+    return(NULL)
+  }
+  omics <- omics_to_python(if (is_one_omic(x) && !inherits(x, "MultiAssayExperiment")) {
+    stats::setNames(list(x), argument)
+  } else {
+    x
+  })
+  if (length(omics) > 1) abort(sprintf("`%s` takes one omic: choose among %s.", argument, toString(names(omics))))
+  omics[[1]]
+}
+
 is_study <- function(x) is_path(x) && (dir.exists(x) || endsWith(tolower(x), ".h5mu"))
 
 is_one_omic <- function(x) !is.list(x) || is.data.frame(x) || !is.null(list_layers(x))

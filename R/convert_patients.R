@@ -10,10 +10,18 @@ labels_to_python <- function(x) {
     if (is.matrix(x)) x <- structure(x, dim = NULL, names = rownames(x))
     vector_to_python(x)
   } else if (inherits(x, c("data.frame", "DataFrame"))) {
-    frame_to_python(by_position(as_frame(x)), "labels")
+    x <- follow_levels(x)
+    c(frame_to_python(by_position(as_frame(x)), "labels"), list(colours = as.list(stored_colours(x))))
   } else {
     abort(paste0("Subtypes must be a fit, a data frame or labels named by sample, not ", class(x)[1], "."))
   }
+}
+
+labelings_to_python <- function(labelings) {
+  if (!is.list(labelings) || is.data.frame(labelings) || anyDuplicated(c("", names(labelings)))) {
+    abort("labelings must be a list of fits or labels, each with a name of its own.")
+  }
+  lapply(labelings, labels_to_python)
 }
 
 # Where the omics had no names, `sample` holds column numbers, which must never meet a table's ids.
@@ -83,7 +91,7 @@ surv_to_python <- function(x, name) {
 }
 
 # Text without names stands for columns of the table of samples that the omics carry.
-names_columns <- function(x, argument) is.character(x) && is.null(names(x)) && (argument == "adjust" || length(x) == 1)
+names_columns <- function(x, argument) is.character(x) && is.null(names(x)) && (argument != "batch" || length(x) == 1)
 
 carried_columns <- function(omics, columns, argument) {
   samples <- sample_table(omics)
@@ -106,15 +114,17 @@ batch_to_python <- function(batch, omics) {
   vector_to_python(batch)
 }
 
-adjust_to_python <- function(adjust, omics) {
+adjust_to_python <- function(adjust, omics, argument = "adjust") {
   if (is.null(adjust)) {
     return(NULL)
   }
-  if (names_columns(adjust, "adjust")) adjust <- carried_columns(omics, adjust, "adjust")
+  if (names_columns(adjust, argument)) adjust <- carried_columns(omics, adjust, argument)
   if (is.atomic(adjust) && is.null(dim(adjust))) {
     return(vector_to_python(adjust))
   }
   table <- clinical_to_python(adjust)
-  if (length(table$survival)) abort("`adjust` holds a Surv, and outcomes must never reach a fit: leave it out.")
+  if (length(table$survival)) {
+    abort(sprintf("`%s` holds a Surv, and outcomes must never reach a fit: leave it out.", argument))
+  }
   table
 }

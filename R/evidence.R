@@ -19,14 +19,35 @@ subtypes_for <- function(table, subtypes) {
   evidence("subtypes_for", subtypes, clinical = frame_to_python(table, "clinical"))
 }
 
-# Results name subtypes by a factor, with the levels of the input if it has any.
+subtype_columns <- c("subtype", "other", "nearest", "runner_up", "tested_subtype", "highest_in", "lowest_in")
+
+# Results name subtypes by a factor, with the levels and colours of the input if it has any.
 like_subtypes <- function(result, subtypes) {
   labels <- if (is.data.frame(subtypes)) subtypes[["subtype"]] else subtypes
   if (is_labelled(labels)) labels <- by_labels(labels)
-  for (name in intersect(c("subtype", if (!"row" %in% names(result)) "other"), names(result))) {
-    result[[name]] <- if (is.factor(labels)) factor(result[[name]], levels(labels)) else factor(result[[name]])
+  with_levels(result, if (is.factor(labels)) levels(labels), stored_colours(follow_levels(subtypes)))
+}
+
+# The same, for results in which any of a model's subtypes may appear.
+like_model <- function(result, details) with_levels(result, model_levels(details), details$colours)
+
+with_levels <- function(result, levels, colours) {
+  # Among pairs of patients, `other` is a patient.
+  for (name in setdiff(intersect(subtype_columns, names(result)), if ("row" %in% names(result)) "other")) {
+    result[[name]] <- if (is.null(levels)) factor(result[[name]]) else factor(result[[name]], levels)
   }
+  if ("subtype" %in% names(result)) attr(result, "colours") <- colours
   result
+}
+
+# Those that name_subtypes() gave, of a fit or of a result.
+stored_colours <- function(x) if (is_fit(x)) attr(x, "omicsub")$colours else attr(x, "colours")
+
+on_alterations <- function(.name, subtypes, mutations, segments, ...) {
+  evidence(
+    .name, subtypes,
+    mutations = one_omic_to_python(mutations, "mutations"), segments = one_omic_to_python(segments, "segments"), ...
+  )
 }
 
 on_survival <- function(.name, subtypes, clinical, endpoint, time, event, ...) {

@@ -1,29 +1,55 @@
 # A fit is a data frame whose attribute "omicsub" holds plain data, so that it survives saveRDS(): the `record` of every
-# step as JSON, `tables` about the fit, each patient's `batch` and covariates (`adjust`), the `assays` used, and the
-# `model` file's bytes, which carry their checksum. A change to this layout needs a new version and a migration.
+# step as JSON, `tables` about the fit, each patient's `batch`, covariates (`adjust`) and subtype (`labels`), the
+# `assays` used, any names' `colours`, and the `model` file's bytes, which carry their checksum. A panel is a list of
+# tables with the same attribute. A change to this layout needs a new version and a migration.
 fit_version <- 2L
 
 new_fit <- function(result) {
-  keep_live(result$model, result$live)
-  details <- c(list(version = fit_version), result[c("method", "k", "record", "tables", "batch", "adjust", "model")])
-  assignments <- with_subtype_factor(result$assignments, result$k)
-  structure(assignments, omicsub = details, class = c("omicsub_fit", "data.frame"))
+  details <- with_model(list(version = fit_version), result)
+  if (result$method == "panel") {
+    return(new_panel(result$tables, details))
+  }
+  rows <- result$assignments
+  rows$sample <- as.character(rows$sample)
+  rows$subtype <- factor(rows$subtype, model_levels(details))
+  details <- c(details, result[c("tables", "batch", "adjust")], list(labels = rows[c("sample", "subtype")]))
+  structure(rows, omicsub = details, class = c("omicsub_fit", "data.frame"))
 }
 
-with_subtype_factor <- function(assignments, k) {
-  assignments$sample <- as.character(assignments$sample)
-  assignments$subtype <- factor(assignments$subtype, seq_len(k))
-  assignments
+new_panel <- function(tables, details) {
+  tables$features <- like_model(tables$features, details)
+  structure(tables, omicsub = details, class = "omicsub_panel")
+}
+
+with_model <- function(details, result) {
+  keep_live(result$model, result$live)
+  parts <- c("method", "k", "record", "model")
+  details[parts] <- result[parts]
+  details$colours <- unlist(result$colours)
+  details
+}
+
+model_levels <- function(details) {
+  if (is.null(details$colours)) as.character(seq_len(details$k)) else names(details$colours)
 }
 
 is_fit <- function(x) !is.null(attr(x, "omicsub"))
 
-# Always in the current layout.
+has_patients <- function(fit) is.data.frame(fit) && nrow(fit) > 0
+
+# Always in the current layout, and true of the column `subtype` as it now is.
 fit_details <- function(fit) {
   if (!is_fit(fit)) abort("This is not a fit, or has lost its model: use the result of smmsn() as it came.")
+  if (attr(fit, "omicsub")$version > fit_version) abort("This fit was made by a newer omicsub: upgrade to use it.")
+  fit <- follow_levels(fit)
   details <- attr(fit, "omicsub")
-  if (details$version > fit_version) abort("This fit was made by a newer omicsub: upgrade to use it.")
-  if (details$version == 1) from_version_1(details) else details
+  if (details$version == 1) details <- from_version_1(details)
+  moved <- sum(as.character(fitted_labels(fit)) != as.character(fit[["subtype"]]), na.rm = TRUE)
+  if (moved) {
+    groups <- length(unique(stats::na.omit(fit$subtype)))
+    details$record <- call_python("with_edits", record = details$record, patients = moved, groups = groups)
+  }
+  details
 }
 
 # Python migrates the model, and makes its record. The patients' batches were not stored, but the call has the name of

@@ -3,10 +3,10 @@
 #' The file holds arrays, JSON and their checksum, with no sample names, and opens in R, Python and the shell. To keep a
 #' whole fit with its patients' subtypes, use [saveRDS()].
 #'
-#' @param fit A fit.
+#' @param fit A fit, or a panel from [subtype_panel()].
 #' @param path The model's file.
 #' @param overwrite Whether to replace an existing file.
-#' @return `save_model()` returns `path` invisibly. `load_model()` returns a fit with no rows, for
+#' @return `save_model()` returns `path` invisibly. `load_model()` returns a panel, or a fit with no rows, for
 #'   [predict()][predict.omicsub_fit].
 #' @examples
 #' acc <- example_cohort()

@@ -9,10 +9,10 @@
 #' @examples
 #' select_k(example_cohort()$omics)
 #' @export
-select_k <- function(omics, k = NULL, assays = NULL, kinds = NULL, batch = NULL, adjust = NULL) {
+select_k <- function(omics, k = NULL, assays = NULL, kinds = NULL, batch = NULL, adjust = NULL, keep_sex = FALSE) {
   call_python(
     "select_k",
     omics = omics_to_python(omics, assays), k = k, kinds = named_list(kinds), batch = batch_to_python(batch, omics),
-    adjust = adjust_to_python(adjust, omics)
+    adjust = adjust_to_python(adjust, omics), keep_sex = keep_sex
   )
 }

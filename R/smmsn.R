@@ -34,6 +34,8 @@
 #'   within each batch.
 #' @param adjust Covariates such as purity or age, which are regressed out of every omic: a data frame with a `sample`
 #'   column or row names, a vector named by sample, or names of columns of colData. Outcomes are refused.
+#' @param keep_sex Whether to use sex-chromosome genes and the features that track sex. By default they get no weight in
+#'   a cohort of both sexes.
 #' @param restarts How many networks form the consensus; by default, the preset's number.
 #' @param whole_encoder The paper's ablations: `"dense"` for a dense layer in the mixer's place, or `"none"`.
 #' @return A data frame of class `omicsub_fit`, with `sample`, `subtype` (a factor, largest first), `confidence` and
@@ -46,7 +48,7 @@
 #' table(merge(fit, acc$clinical, by = "sample")[c("subtype", "published_subtype")])
 #' @export
 smmsn <- function(omics, k = NULL, seed = 0, preset = "default", device = "auto", assays = NULL, kinds = NULL,
-                  batch = NULL, restarts = NULL, adjust = NULL) {
-  settings <- list(seed = seed, preset = preset, device = device, restarts = restarts)
+                  batch = NULL, restarts = NULL, adjust = NULL, keep_sex = FALSE) {
+  settings <- list(seed = seed, preset = preset, device = device, restarts = restarts, keep_sex = keep_sex)
   fit_method("smmsn", omics, k, assays, kinds, batch, adjust, settings)
 }

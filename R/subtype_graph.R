@@ -13,6 +13,7 @@
 #' acc <- example_cohort()
 #' subtype_graph(acc$omics, k = 3)
 #' @export
-subtype_graph <- function(omics, k = NULL, seed = 0, assays = NULL, kinds = NULL, batch = NULL, adjust = NULL) {
-  fit_method("graph", omics, k, assays, kinds, batch, adjust, list(seed = seed))
+subtype_graph <- function(omics, k = NULL, seed = 0, assays = NULL, kinds = NULL, batch = NULL, adjust = NULL,
+                          keep_sex = FALSE) {
+  fit_method("graph", omics, k, assays, kinds, batch, adjust, list(seed = seed, keep_sex = keep_sex))
 }

@@ -14,6 +14,8 @@
 #' @inheritParams omics_importance
 #' @param endpoint One or more of `"OS"`, `"PFS"`, `"DFS"`, `"DSS"`, `"PFI"`, `"DFI"`, `"RFS"` and `"EFS"`. By default a
 #'   `Surv` column, overall survival, the columns `time` and `event`, or the table's only endpoint.
+#' @param validation The result of [validate_subtypes()], or its CSV file; or a second cohort, as its omics or as a list
+#'   of `omics` and `clinical`.
 #' @param overwrite Whether to replace an earlier report.
 #' @return `path`, invisibly.
 #' @examples
@@ -24,7 +26,18 @@
 subtype_report <- function(subtypes, omics = NULL, clinical = NULL, path = "report.html", covariates = NULL,
                            known = NULL, treatment = NULL, gene_sets = NULL, regions = NULL, assays = NULL, time = NULL,
                            event = NULL, time_unit = NULL, seed = 0, overwrite = FALSE, endpoint = NULL, treated = NULL,
-                           kinds = NULL, batch = NULL, horizon = NULL, strata = NULL) {
+                           kinds = NULL, batch = NULL, horizon = NULL, strata = NULL, validation = NULL) {
+  if (is.data.frame(validation)) {
+    validation <- frame_to_python(validation)
+  } else if (is_path(validation)) {
+    validation <- path_to_python(validation)
+  } else if (!is.null(validation)) {
+    pair <- is.list(validation) && "omics" %in% names(validation)
+    validation <- frame_to_python(validate_subtypes(
+      subtypes, omics, if (pair) validation$omics else validation, clinical, if (pair) validation$clinical,
+      endpoint = endpoint[1], time = time, event = event, assays = assays, seed = seed
+    ))
+  }
   call_python(
     "subtype_report",
     fit = fit_to_python(subtypes, names(attr(subtypes, "omicsub")$tables)),
@@ -33,7 +46,8 @@ subtype_report <- function(subtypes, omics = NULL, clinical = NULL, path = "repo
     clinical = clinical_to_python(clinical), endpoint = endpoint, time = time, event = event, time_unit = time_unit,
     covariates = covariates, known = labels_to_python(known), treatment = treatment, treated = treated,
     gene_sets = gene_sets_to_python(gene_sets), regions = regions_to_python(regions),
-    path = path_to_python(path), seed = seed, overwrite = overwrite, horizon = horizon, strata = strata
+    path = path_to_python(path), seed = seed, overwrite = overwrite, horizon = horizon, strata = strata,
+    validation = validation
   )
   invisible(path)
 }

@@ -6,8 +6,8 @@
 #' @param ... Not used.
 #' @return `tidy()` gives a row per subtype, `glance()` one row for the fit, and `augment()` a row per patient, with
 #'   `.subtype` and `.confidence`. `summary()` gives a list of data frames: `overview`, `sizes`, `preprocessing`,
-#'   `k_evidence`, `dropped`, `embedding`, the `omic_weights` (of which SNF and NEMO have none) and, for the deep
-#'   models, the loss `history`.
+#'   `k_evidence`, `dropped`, `embedding`; except for SNF and NEMO, the `omic_weights` and the samples that were
+#'   `flagged` as noisy or duplicated; and, for the deep models, the loss `history`.
 #' @examples
 #' acc <- example_cohort()
 #' fit <- subtype_nemo(acc$omics, k = 3)
@@ -23,7 +23,7 @@ summary.omicsub_fit <- function(object, ...) {
 
 #' @export
 print.summary.omicsub_fit <- function(x, ...) {
-  shown <- intersect(c("overview", "sizes", "omic_weights", "preprocessing"), names(x))
+  shown <- intersect(c("overview", "sizes", "omic_weights", "preprocessing", if (NROW(x$flagged)) "flagged"), names(x))
   for (name in shown) {
     writeLines(paste0("$", name))
     print(x[[name]], digits = 3, row.names = FALSE)

@@ -6,7 +6,8 @@
 \usage{
 \method{autoplot}{omicsub_fit}(
   object,
-  type = c("embedding", "survival", "consensus", "importance"),
+  type = c("embedding", "survival", "consensus", "importance", "silhouette", "k",
+    "confidence", "hazards", "heatmap", "markers", "pathways", "audit"),
   clinical = NULL,
   omics = NULL,
   ...
@@ -15,7 +16,16 @@
 \arguments{
 \item{object}{A fit.}
 
-\item{type}{\code{"embedding"}, \code{"survival"} (needs \code{clinical}), \code{"consensus"} or \code{"importance"} (needs \code{omics}).}
+\item{type}{One of
+\itemize{
+\item \code{"embedding"} or \code{"silhouette"}, from \code{\link[=embedding_table]{embedding_table()}};
+\item \code{"k"}, the evidence for each number of subtypes, or \code{"confidence"};
+\item \code{"survival"}, with the permutation test, and in the time column's own unit unless \code{unit} is given; or
+\code{"hazards"}. These need \code{clinical};
+\item \code{"consensus"}: with \code{omics}, from the refits of \code{\link[=consensus_subtypes]{consensus_subtypes()}}, and otherwise this one fit's
+probabilities;
+\item \code{"heatmap"}, \code{"markers"}, \code{"pathways"} or \code{"importance"}, which need \code{omics}; or \code{"audit"}.
+}}
 
 \item{clinical}{A data frame, a path, a \code{Surv} with names, or a container such as a MultiAssayExperiment for its
 table of samples. Patients are named by a column such as \code{sample} or \code{patient_id}, or else by the row names.
@@ -25,18 +35,19 @@ Labelled columns count by their labels, and lengths of time by their own unit.}
 features by samples; a SummarizedExperiment, DESeqDataSet, ExpressionSet, DGEList, voom or tximport result; or a
 path. Patients are matched by name, or through the sampleMap.}
 
-\item{...}{Passed to \code{\link[=survival_curves]{survival_curves()}}, as \code{endpoint} is, or to \code{\link[=omics_importance]{omics_importance()}}.}
+\item{...}{Passed to the function that makes the table, as \code{endpoint} is to \code{\link[=survival_curves]{survival_curves()}}. For \code{"survival"},
+also the options of \link[=autoplot.results]{its plot}.}
 }
 \value{
 A ggplot, whose \code{data} is the tidy table.
 }
 \description{
-The plots are drawn from the same tables, and in the same colours, as the report's.
+Every \link[=autoplot.results]{result} has a plot of its own too.
 }
 \examples{
 \dontshow{if (requireNamespace("ggplot2", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 acc <- example_cohort()
 fit <- subtype_nemo(acc$omics, k = 3)
-ggplot2::autoplot(fit, "survival", clinical = acc$clinical)
+ggplot2::autoplot(fit, "survival", clinical = acc$clinical, unit = "years")
 \dontshow{\}) # examplesIf}
 }

@@ -15,7 +15,8 @@ check_inputs(
   endpoint = NULL,
   time = NULL,
   event = NULL,
-  time_unit = NULL
+  time_unit = NULL,
+  keep_sex = FALSE
 )
 
 \method{print}{omicsub_check}(x, ...)
@@ -49,6 +50,9 @@ status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A \code{Surv} colu
 
 \item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one in its
 name; or days, if any time is above 365.}
+
+\item{keep_sex}{Whether to use sex-chromosome genes and the features that track sex. By default they get no weight in
+a cohort of both sexes.}
 
 \item{x}{The result of \code{check_inputs()}.}
 

@@ -7,7 +7,7 @@
 methods_text(fit)
 }
 \arguments{
-\item{fit}{A fit, or a model from \code{\link[=load_model]{load_model()}}.}
+\item{fit}{A fit, a panel, or a model from \code{\link[=load_model]{load_model()}}.}
 }
 \value{
 One paragraph that names every step and setting, built from the record that the fit made of itself.

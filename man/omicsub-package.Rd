@@ -11,7 +11,9 @@ This page has no value; see the functions' own.
 \description{
 See how the data will be read with \code{\link[=check_inputs]{check_inputs()}}. Find subtypes with \code{\link[=smmsn]{smmsn()}}, \code{\link[=subtype_wgme]{subtype_wgme()}} or
 \code{\link[=subtype_graph]{subtype_graph()}}, test them with \code{\link[=survival_test]{survival_test()}} and \code{\link[=clinical_association]{clinical_association()}}, describe them with
-\code{\link[=subtype_markers]{subtype_markers()}} and \code{\link[=find_biomarkers]{find_biomarkers()}}, or get all of it from \code{\link[=subtype_report]{subtype_report()}}.
+\code{\link[=subtype_markers]{subtype_markers()}} and \code{\link[=pathway_gsea]{pathway_gsea()}}, or get all of it from \code{\link[=subtype_report]{subtype_report()}}. Check them with
+\code{\link[=audit_subtypes]{audit_subtypes()}}, \code{\link[=consensus_subtypes]{consensus_subtypes()}} and \code{\link[=validate_subtypes]{validate_subtypes()}}, and draw any result with
+\link[=autoplot.results]{autoplot()}.
 }
 \author{
 \strong{Maintainer}: The omicsub authors \email{maintainers@omicsub.invalid}

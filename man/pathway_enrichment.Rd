@@ -7,7 +7,7 @@
 pathway_enrichment(
   subtypes,
   omics,
-  gene_sets,
+  gene_sets = NULL,
   omic = NULL,
   top = 200,
   min_size = 5,
@@ -23,9 +23,10 @@ pathway_enrichment(
 features by samples; a SummarizedExperiment, DESeqDataSet, ExpressionSet, DGEList, voom or tximport result; or a
 path. Patients are matched by name, or through the sampleMap.}
 
-\item{gene_sets}{A named list of gene vectors, or a GMT file.}
+\item{gene_sets}{A named list of gene vectors, or a GMT file; by default MSigDB's 50 Hallmark sets. Symbols, aliases,
+Entrez and Ensembl ids match each other.}
 
-\item{omic}{By default the omic that has the most of the sets' genes, expression before mutations and copy number.}
+\item{omic}{By default the gene expression, or the protein if there is none, going by the omics' names and kinds.}
 
 \item{top}{The most markers (false discovery rate up to 0.05) to take in each direction.}
 

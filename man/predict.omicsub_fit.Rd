@@ -2,35 +2,65 @@
 % Please edit documentation in R/predict.R
 \name{predict.omicsub_fit}
 \alias{predict.omicsub_fit}
+\alias{predict.omicsub_panel}
 \title{Assign new patients to a fit's subtypes}
 \usage{
-\method{predict}{omicsub_fit}(object, newdata, rescale = FALSE, assays = NULL, adjust = NULL, ...)
+\method{predict}{omicsub_fit}(
+  object,
+  newdata,
+  rescale = NULL,
+  assays = NULL,
+  adjust = NULL,
+  feature_map = NULL,
+  ...
+)
+
+\method{predict}{omicsub_panel}(
+  object,
+  newdata,
+  rescale = NULL,
+  assays = NULL,
+  adjust = NULL,
+  feature_map = NULL,
+  ...
+)
 }
 \arguments{
-\item{object}{A fit, or a model from \code{\link[=load_model]{load_model()}}.}
+\item{object}{A fit, a panel, or a model from \code{\link[=load_model]{load_model()}}.}
 
-\item{newdata}{Any of the fit's omics, under the same names and in any form that \code{\link[=smmsn]{smmsn()}} takes. Features are
-matched by name, and at least 30\% of the model's are needed.}
+\item{newdata}{Any of the fit's omics, under the same names and in any form that \code{\link[=smmsn]{smmsn()}} takes. Genes match under
+any usual id. Absent features are imputed, unless too few are left to tell the subtypes apart. A panel also takes
+one sample's values, named by feature.}
 
-\item{rescale}{Whether to standardise by the new cohort's own statistics, for data from another platform.}
+\item{rescale}{Whether to standardise by the new cohort's own means and standard deviations. By default, that is done
+for each omic that is not on the training scale. It takes at least 10 patients. A panel refuses it.}
 
 \item{assays}{The omics of \code{newdata} to use, by default those that the fit used. A named entry, as in
 \code{c(rna = "tpm")}, picks one assay of a container in place of its first.}
 
 \item{adjust}{The new patients' values of the covariates that the fit was adjusted for: a data frame, or names of
-columns of colData. Those not given are estimated from the omics.}
+columns of colData. Those not given are estimated from the omics. A panel refuses it.}
+
+\item{feature_map}{The model's features or their genes, named by the new data's features, such as probes; or a table
+or file of those two columns.}
 
 \item{...}{Not used.}
 }
 \value{
-A data frame with the columns of the fit, and \code{outlier}, which marks patients unlike any in training. Its
-attribute \code{overlap} has the share of the model's features that each omic had.
+A data frame with the columns of the fit, and \code{outlier}, which marks a patient unlike the others. By omic,
+its attribute \code{overlap} has the share of the model's features that were found, and \code{scale} is \code{"training"},
+\code{"converted"} or \code{"rescaled"}. Where features are absent, \code{retained} estimates the share of the training patients
+who would keep their subtypes without them.
+
+From a panel, \code{subtype} is missing where there is \code{no_call}. It adds the \code{nearest} subtype, called or not, the
+ranks' highest \code{correlation} with a subtype's mean ranks, and the number of \code{features_missing}.
 }
 \description{
-The training preprocessing is frozen, so one patient can be assigned alone.
+The training preprocessing is frozen, so on the training platform one patient can be assigned alone. A cohort from
+another platform is recognised and rescaled. For single patients from another platform, see \code{\link[=subtype_panel]{subtype_panel()}}.
 }
 \examples{
 acc <- example_cohort()
-fit <- smmsn(acc$omics, k = 3)
+fit <- subtype_graph(acc$omics, k = 3)
 predict(fit, list(mrna = acc$omics$mrna[, 1:3]))
 }

@@ -12,12 +12,12 @@ save_model(fit, path, overwrite = FALSE)
 \arguments{
 \item{path}{The model's file.}
 
-\item{fit}{A fit.}
+\item{fit}{A fit, or a panel from \code{\link[=subtype_panel]{subtype_panel()}}.}
 
 \item{overwrite}{Whether to replace an existing file.}
 }
 \value{
-\code{save_model()} returns \code{path} invisibly. \code{load_model()} returns a fit with no rows, for
+\code{save_model()} returns \code{path} invisibly. \code{load_model()} returns a panel, or a fit with no rows, for
 \link[=predict.omicsub_fit]{predict()}.
 }
 \description{

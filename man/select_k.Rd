@@ -10,7 +10,8 @@ select_k(
   assays = NULL,
   kinds = NULL,
   batch = NULL,
-  adjust = NULL
+  adjust = NULL,
+  keep_sex = FALSE
 )
 }
 \arguments{
@@ -31,6 +32,9 @@ within each batch.}
 
 \item{adjust}{Covariates such as purity or age, which are regressed out of every omic: a data frame with a \code{sample}
 column or row names, a vector named by sample, or names of columns of colData. Outcomes are refused.}
+
+\item{keep_sex}{Whether to use sex-chromosome genes and the features that track sex. By default they get no weight in
+a cohort of both sexes.}
 }
 \value{
 A data frame with a row per k: \code{stability} under resampling, \code{silhouette}, \code{eigengap}, the \code{score} that

@@ -15,7 +15,8 @@ smmsn(
   kinds = NULL,
   batch = NULL,
   restarts = NULL,
-  adjust = NULL
+  adjust = NULL,
+  keep_sex = FALSE
 )
 
 subtype_wgme(
@@ -29,7 +30,8 @@ subtype_wgme(
   batch = NULL,
   restarts = NULL,
   whole_encoder = "mixer",
-  adjust = NULL
+  adjust = NULL,
+  keep_sex = FALSE
 )
 }
 \arguments{
@@ -59,6 +61,9 @@ within each batch.}
 
 \item{adjust}{Covariates such as purity or age, which are regressed out of every omic: a data frame with a \code{sample}
 column or row names, a vector named by sample, or names of columns of colData. Outcomes are refused.}
+
+\item{keep_sex}{Whether to use sex-chromosome genes and the features that track sex. By default they get no weight in
+a cohort of both sexes.}
 
 \item{whole_encoder}{The paper's ablations: \code{"dense"} for a dense layer in the mixer's place, or \code{"none"}.}
 }

@@ -4,7 +4,14 @@
 \alias{subtype_markers}
 \title{Compare each subtype with the rest, feature by feature}
 \usage{
-subtype_markers(subtypes, omics, assays = NULL, kinds = NULL, batch = NULL)
+subtype_markers(
+  subtypes,
+  omics,
+  assays = NULL,
+  kinds = NULL,
+  batch = NULL,
+  covariates = NULL
+)
 }
 \arguments{
 \item{subtypes}{A fit, a data frame with \code{sample} and \code{subtype}, or any labels named by sample.}
@@ -20,6 +27,10 @@ path. Patients are matched by name, or through the sampleMap.}
 
 \item{batch}{Each patient's batch, named by sample, or the name of a column of colData, whose shift is taken out of
 the values. By default those of the fit.}
+
+\item{covariates}{Variables to adjust for, such as purity or age: a data frame with a \code{sample} column or row names, a
+vector named by sample, or names of columns of colData. The test is then the t-test of the subtype in a linear
+model, or for mutations the likelihood-ratio test in a logistic one, and \code{effect_size} is adjusted too.}
 }
 \value{
 A data frame with a row per omic, subtype and feature, strongest first: the \code{test} (Fisher's for mutations,

@@ -25,7 +25,8 @@ subtype_report(
   kinds = NULL,
   batch = NULL,
   horizon = NULL,
-  strata = NULL
+  strata = NULL,
+  validation = NULL
 )
 }
 \arguments{
@@ -48,7 +49,8 @@ there are such columns.}
 
 \item{treatment}{The column of \code{clinical} that tells who was treated.}
 
-\item{gene_sets}{A named list of gene vectors, or a GMT file.}
+\item{gene_sets}{A named list of gene vectors, or a GMT file; by default MSigDB's 50 Hallmark sets. Symbols, aliases,
+Entrez and Ensembl ids match each other.}
 
 \item{regions}{Each feature's region, named by feature, or a file of features and regions. By default it is read
 from PCAWG's element names.}
@@ -80,6 +82,9 @@ the values. By default those of the fit.}
 
 \item{strata}{Columns of \code{clinical}, such as the centre. Patients are compared only within their stratum, and those
 who have none are left out.}
+
+\item{validation}{The result of \code{\link[=validate_subtypes]{validate_subtypes()}}, or its CSV file; or a second cohort, as its omics or as a list
+of \code{omics} and \code{clinical}.}
 }
 \value{
 \code{path}, invisibly.

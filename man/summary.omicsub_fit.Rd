@@ -31,8 +31,8 @@
 \value{
 \code{tidy()} gives a row per subtype, \code{glance()} one row for the fit, and \code{augment()} a row per patient, with
 \code{.subtype} and \code{.confidence}. \code{summary()} gives a list of data frames: \code{overview}, \code{sizes}, \code{preprocessing},
-\code{k_evidence}, \code{dropped}, \code{embedding}, the \code{omic_weights} (of which SNF and NEMO have none) and, for the deep
-models, the loss \code{history}.
+\code{k_evidence}, \code{dropped}, \code{embedding}; except for SNF and NEMO, the \code{omic_weights} and the samples that were
+\code{flagged} as noisy or duplicated; and, for the deep models, the loss \code{history}.
 }
 \description{
 Print and summarise a fit

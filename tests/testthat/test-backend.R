@@ -78,21 +78,26 @@ test_that("a Python that reticulate has already started gets all that it lacks",
   expect_setequal(declared, c("numpy", grep("^numpy", python_requirements, invert = TRUE, value = TRUE)))
 })
 
-test_that("each function has every argument of its Python twin", {
+test_that("every public name of Python is in R, with every argument", {
   renamed <- c(
-    subtype_sweep = "sweep", load_model = "load", smmsn = "SMMSN", subtype_wgme = "SubtypeWGME",
-    subtype_graph = "FusedGraph", subtype_snf = "SNF", subtype_nemo = "NEMO"
+    sweep = "subtype_sweep", load = "load_model", SMMSN = "smmsn", SubtypeWGME = "subtype_wgme",
+    FusedGraph = "subtype_graph", SNF = "subtype_snf", NEMO = "subtype_nemo"
   )
   python <- reticulate::import("omicsub", convert = FALSE)
   signature <- reticulate::import("inspect", convert = FALSE)$signature
   listed <- reticulate::import_builtins()$list
-  # add_subtypes() and methods_text() name their first argument differently.
-  for (name in setdiff(getNamespaceExports("omicsub"), c("add_subtypes", "methods_text"))) {
-    twin <- if (name %in% names(renamed)) renamed[[name]] else name
-    if (!reticulate::py_has_attr(python, twin)) next
-    theirs <- unlist(listed(signature(python[[twin]])$parameters))
-    ours <- c(names(formals(getExportedValue("omicsub", name))), "verbose")
+  expect_arguments <- function(theirs, ours, label, own_first = FALSE) {
+    theirs <- setdiff(as.character(unlist(listed(signature(theirs)$parameters))), c("self", "verbose"))
+    ours <- as.character(names(formals(ours)))
     ours <- c(ours, names(in_python_terms(setNames(ours, ours))))
-    expect_equal(setdiff(as.character(theirs), ours), character(), label = name)
+    expect_equal(setdiff(if (own_first) theirs[-1] else theirs, ours), character(), label = label)
   }
+  # R has autoplot(), conditions and classes in their place.
+  python_only <- c("figures", "InputError", "OmicsubWarning", "NoStructureWarning", "SubtypePanel")
+  for (name in setdiff(unlist(listed(python$`__all__`)), python_only)) {
+    ours <- getExportedValue("omicsub", if (name %in% names(renamed)) renamed[[name]] else name)
+    expect_arguments(python[[name]], ours, name, own_first = name %in% c("add_subtypes", "methods_text"))
+  }
+  expect_arguments(python$FusedGraph$assign, predict.omicsub_fit, "predict", own_first = TRUE)
+  expect_arguments(python$SubtypePanel$assign, predict.omicsub_panel, "a panel's predict", own_first = TRUE)
 })

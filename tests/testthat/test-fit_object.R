@@ -2,12 +2,12 @@ for (file in list.files(test_path("fixtures"), "^v[0-9]+-fit[.]rds$")) {
   test_that(paste(file, "opens whole, and gives its stored answers"), {
     saved <- readRDS(test_path("fixtures", file))
     omics <- acc$omics[summary(saved$fit)$preprocessing$omic]
-    expect_equal(predict(saved$fit, omics), saved$answers, tolerance = 1e-3)
+    expect_equal(predict(saved$fit, omics), saved$answers, tolerance = 1e-3, ignore_attr = c("class", "scale"))
     expect_output(print(saved$fit), "SMMSN: 2 subtypes of 79 patients")
     expect_equal(c(glance(saved$fit)$n, nrow(summary(saved$fit)$embedding)), c(79, 79))
     expect_match(methods_text(saved$fit), "spectral clustering")
     model <- load_model(save_model(saved$fit, withr::local_tempfile()))
-    expect_equal(predict(model, omics), saved$answers, tolerance = 1e-3)
+    expect_equal(predict(model, omics), saved$answers, tolerance = 1e-3, ignore_attr = c("class", "scale"))
     expect_setequal(subtype_markers(saved$fit, omics)$feature, rownames(omics$mrna))
     path <- subtype_report(saved$fit, path = file.path(withr::local_tempdir(), "report.html"))
     expect_match(readLines(path, warn = FALSE), "smmsn(omics, k = 2", fixed = TRUE, all = FALSE)

@@ -24,3 +24,11 @@ test_that("covariates are taken out, and outcomes are refused", {
   purity$followed <- survival::Surv(1:24)
   expect_error(subtype_graph(confounded, 2, adjust = purity), "outcomes must never reach a fit")
 })
+
+test_that("duplicated samples are flagged, and keep_sex reaches the fit", {
+  omics <- lapply(discovery, function(omic) cbind(omic, twin = omic[, 1]))
+  expect_warning(found <- subtype_graph(omics, 3, keep_sex = TRUE), "twin")
+  expect_true("twin" %in% unlist(summary(found)$flagged[c("sample", "detail")]))
+  expect_output(print(found), "flagged")
+  expect_match(fit_details(found)$record, '"keep_sex": true')
+})

@@ -19,3 +19,11 @@ test_that("markers take the fit's kinds, batches and assays", {
   unnamed <- subtype_graph(unname(omics$rna), 2, kinds = "continuous", batch = unname(batch))
   expect_equal(sort(subtype_markers(unnamed, unname(omics$rna))$effect_size), sort(markers$effect_size))
 })
+
+test_that("covariates give the t-test of a linear model", {
+  age <- setNames(withr::with_seed(2, rnorm(24)), names(alternating))
+  markers <- subtype_markers(alternating, planted(), covariates = data.frame(sample = names(age), age)[24:1, ])
+  found <- markers[markers$feature == "gene1" & markers$subtype == "B", ]
+  expected <- coef(summary(lm(planted()["gene1", ] ~ alternating + age)))["alternatingB", ]
+  expect_equal(c(found$effect_size, log(found$p_value)), unname(c(expected[1], log(expected[4]))), tolerance = 1e-4)
+})

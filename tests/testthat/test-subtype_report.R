@@ -16,3 +16,15 @@ test_that("the README's example runs", {
   eval(parse(text = code[seq_len(match("```", code) - 1)]), new.env())
   expect_true(file.exists(file.path("report_files", "survival_test.csv")))
 })
+
+test_that("names, colours, several endpoints and a validation reach the report", {
+  clinical <- with(simulated$clinical, data.frame(
+    sample, OS.time = time, OS = event, PFS.time = time / 2, PFS = event
+  ))
+  path <- file.path(withr::local_tempdir(), "report.html")
+  validation <- validate_subtypes(named, discovery, arrivals, permutations = 200)
+  quietly(subtype_report(named, NULL, clinical[1:54, ], path, endpoint = c("OS", "PFS"), validation = validation))
+  files <- file.path(dirname(path), "report_files")
+  expect_match(list.files(files), "_pfs.csv", all = FALSE)
+  expect_equal(read.csv(file.path(files, "validation.csv"))$subtype, levels(named))
+})

@@ -14,7 +14,6 @@ from typing import Any
 import pandas as pd
 
 import omicsub
-from omicsub.clinical.endpoints import ENDPOINTS
 from omicsub.errors import InputError, collecting
 from omicsub.io.add_subtypes import subtypes_for
 from omicsub.models.registry import build, from_bytes
@@ -23,7 +22,7 @@ from omicsub.parallel import limit_threads_if_forked
 from omicsub.progress import reporting
 from omicsub.r.blas import bind_torch_to_its_own_blas
 from omicsub.r.conversion import arguments_from_r, to_r
-from omicsub.r.fits import fit_from_r, fit_to_r, record_to_r
+from omicsub.r.fits import fit_from_r, fit_to_r, model_to_r, named_to_r, record_to_r, with_edits
 from omicsub.r.omics import counted_from_one, omic_to_r
 from omicsub.record.fields import FitRecord
 from omicsub.record.fit import Fit
@@ -56,7 +55,7 @@ def call(name: str, arguments: dict[str, Any], show: Callable[[str], object]) ->
 
 def _fit(method: str, omics: Any, settings: Any, kinds: Any = None, **per_patient: Any) -> dict[str, Any]:
     model = build(method, kinds=kinds, **settings).fit(omics, **per_patient)
-    return fit_to_r(model, model.to_bytes())
+    return fit_to_r(model)
 
 
 def _load_model(path: str) -> dict[str, Any]:
@@ -70,6 +69,25 @@ def _methods_text(record: str) -> str:
 def _check_inputs(**options: Any) -> dict[str, Any]:
     checked = omicsub.check_inputs(**options)
     return {"tables": vars(checked), "text": str(checked)}
+
+
+def _consensus(fit: Fit, **options: Any) -> dict[str, Any]:
+    found = omicsub.consensus_subtypes(fit, **options)
+    labels = found.labels.rename_axis("sample").to_frame("subtype")
+    return vars(found) | {"matrix": found.matrix.to_numpy(float), "labels": labels, "pairs": found.pairs()}
+
+
+def _explain(omics: Any, sample: str | int, **options: Any) -> pd.DataFrame:
+    unnamed = isinstance(omics, dict) and all(getattr(omic, "samples", "") is None for omic in omics.values())
+    if unnamed and str(sample).isdecimal():
+        sample = int(sample) - 1  # R counts from 1
+    return omicsub.explain_subtype(omics=omics, sample=sample, **options)
+
+
+def _alteration_colours() -> dict[str, str]:
+    from omicsub.figures.alterations import ALTERATION_COLOURS
+
+    return ALTERATION_COLOURS
 
 
 def _study(omics: dict[str, Any], clinical: pd.DataFrame | None) -> dict[str, Any]:
@@ -89,9 +107,16 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "fit": _fit,
     "open_model": lambda content: from_bytes(bytes(content)),
     "record": record_to_r,
-    "predict": lambda model, **options: model.assign(**options),
+    "with_edits": with_edits,
+    "prediction": lambda model, **options: model.assign(**options),
     "save_model": lambda model, **options: model.save(**options),
     "load_model": _load_model,
+    "name_subtypes": named_to_r,
+    "subtype_panel": lambda *fit, **options: model_to_r(omicsub.subtype_panel(*fit, **options)),
+    "consensus_subtypes": _consensus,
+    "explain_subtype": _explain,
+    "validate_subtypes": lambda fit=None, **options: omicsub.validate_subtypes(subtypes=fit, **options),
+    "simulate_cohort": lambda **options: _study(*omicsub.simulate_cohort(**options)),
     "methods_text": _methods_text,
     "check_inputs": _check_inputs,
     "sitrep": _sitrep,
@@ -100,8 +125,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "example_cohort": lambda: _study(*omicsub.example_cohort()),
     "keep_features": lambda **options: _study(omicsub.keep_features(**options), None)["omics"],
     "subtypes_for": lambda clinical, subtypes: subtypes_for(clinical.index, subtypes).reset_index(drop=True),
-    "colours": lambda fit: subtype_colours(fit.assignments_["subtype"]),
-    "endpoint_names": lambda: ENDPOINTS,
+    "colours": lambda count: list(subtype_colours(range(count)).values()),
+    "alteration_colours": _alteration_colours,
     "overview": Fit.overview,
     "sizes": Fit.sizes,
 }

@@ -12,13 +12,20 @@ from omicsub.r.omics import matrix_from_r, table_from_r
 from omicsub.r.patients import patient_table, settle_row_numbers
 from omicsub.r.surv import with_surv_columns
 
+NOTES = ("left_out", "overlap", "scale", "retained")  # the attrs that become attributes in R
+
 
 def arguments_from_r(arguments: dict[str, Any]) -> dict[str, Any]:
     """NULL leaves an argument at its Python default."""
     given = settle_row_numbers({name: from_r(value) for name, value in arguments.items() if value is not None})
-    if isinstance(clinical := arguments.get("clinical"), dict) and clinical.get("survival"):
-        return with_surv_columns(given, clinical["survival"], needed="time" in arguments)
-    return given
+    # Two cohorts share `time` and `event`, so these can point at a Surv only if the user has named it.
+    needed, changes = "time" in (given if "new_clinical" in given else arguments), {}
+    for name in ("clinical", "new_clinical"):
+        if isinstance(table := arguments.get(name), dict) and table.get("survival"):
+            found = with_surv_columns(given | {"clinical": given[name]}, table["survival"], needed)
+            changes |= {option: found[option] for option in ("time", "event") if option in found}
+            changes[name] = found["clinical"]
+    return given | changes
 
 
 def from_r(value: Any) -> Any:
@@ -54,7 +61,9 @@ def to_r(value: Any) -> Any:
 
 def _frame_to_r(table: pd.DataFrame) -> dict[str, Any]:
     frame = table.reset_index() if table.index.name else table
-    notes = {name: to_r(note) for name, note in table.attrs.items() if name in ("left_out", "overlap")}
+    notes = {name: to_r(note) for name, note in table.attrs.items() if name in NOTES}
+    if "summary" in table.attrs:
+        notes["summary"] = to_r(pd.DataFrame(table.attrs["summary"]))
     # Every id from R is text, so samples that are integers had no names. R counts them from 1.
     if "sample" in frame and len(frame) and frame["sample"].dtype.kind == "i":
         notes["unnamed_samples"] = int(frame["sample"].max()) + 1

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import pandas as pd
 
 from omicsub.io.inputs import as_assignments
+from omicsub.models.naming import name_subtypes
+from omicsub.models.panel import SubtypePanel
 from omicsub.r.columns import as_list
-from omicsub.record.fields import FitRecord
+from omicsub.record.assignments import renamed
+from omicsub.record.fields import FitRecord, Step
 from omicsub.record.fit import Fit
 
 
@@ -19,20 +22,52 @@ def record_to_r(model: Any) -> str:
     return json.dumps(asdict(model.record_), default=lambda number: number.item())
 
 
-def fit_to_r(model: Any, content: bytes) -> dict[str, Any]:
+def model_to_r(model: Any, content: bytes | None = None) -> dict[str, Any]:
     """`model` has the file's bytes, which carry their checksum; `live` is a pointer, which R never stores in a fit."""
-    fit = Fit.of_model(model)
-    return {
-        "assignments": fit.assignments_,
+    parts = {
         "method": model.record_.method,
         "k": model.n_clusters_,
         "record": record_to_r(model),
-        "tables": fit.tables,
-        "batch": None if fit.batch is None else fit.batch.to_frame("batch"),
-        "adjust": fit.adjust,
-        "model": bytearray(content),
+        "colours": model.record_.subtype_colours,
+        "model": bytearray(content or model.to_bytes()),
         "live": model,
     }
+    if isinstance(model, SubtypePanel):
+        parts["tables"] = {"features": model.features_, "agreement": model.agreement_}
+    return parts
+
+
+def fit_to_r(model: Any, content: bytes | None = None) -> dict[str, Any]:
+    if isinstance(model, SubtypePanel):
+        return model_to_r(model, content)
+    fit = Fit.of_model(model)
+    batch = None if fit.batch is None else fit.batch.to_frame("batch")
+    patients = {"assignments": fit.assignments_, "tables": fit.tables, "batch": batch, "adjust": fit.adjust}
+    return model_to_r(model, content) | patients
+
+
+def named_to_r(
+    model: Any, names: dict[str, str], colours: dict[str, str] | None = None, assignments: pd.DataFrame | None = None
+) -> dict[str, Any]:
+    """R's rows may be a subset of the model's, or all that is left of them, so they are renamed beside it."""
+    named = name_subtypes(model, names, colours)
+    before = model.record_.subtype_names or map(str, range(1, model.record_.k + 1))
+    new = dict(zip(before, named.record_.subtype_names, strict=True))
+    rows = None if assignments is None else renamed(assignments, new, named.record_.subtype_colours)
+    return model_to_r(named) | {"names": new, "assignments": rows}
+
+
+def with_edits(record: str, patients: int, groups: int) -> str:
+    """The record of a fit whose column of subtypes the user has written to."""
+    step = Step.of(
+        "edited_labels",
+        "The labels were then edited by hand: {patients:,} changed, which left {groups} groups. The steps above "
+        "describe the subtypes before that.",
+        patients=patients,
+        groups=groups,
+    )
+    fields = json.loads(record)
+    return json.dumps(fields | {"steps": [*fields["steps"], asdict(step)]})
 
 
 def fit_from_r(
@@ -47,4 +82,7 @@ def fit_from_r(
                 tables[name] = table.assign(sample=numbers.get_indexer(table["sample"].astype(str)))
     batch, adjust = (tables.pop(name).set_index("sample") if name in tables else None for name in ("batch", "adjust"))
     fields = None if record is None else FitRecord.from_dict(json.loads(record))
-    return Fit(as_assignments(assignments), fields, tables, None if batch is None else batch["batch"], adjust, call)
+    labels = as_assignments(assignments)
+    if fields and fields.subtype_colours and not labels["subtype"].dropna().isin(list(fields.subtype_colours)).all():
+        fields = replace(fields, subtype_colours=None)  # the user has written other labels over the fit's
+    return Fit(labels, fields, tables, None if batch is None else batch["batch"], adjust, call)

@@ -15,7 +15,14 @@ from omicsub.cohort.sample_ids import is_unnamed, patient_keys
 from omicsub.errors import InputError, listing
 from omicsub.r.columns import frame_from_r, id_text, names_from_r
 
-TABLES = ("clinical", "adjust")  # any other argument with patients holds labels
+TABLES = (
+    "clinical",
+    "new_clinical",
+    "adjust",
+    "new_adjust",
+    "covariates",
+)  # any other argument with patients holds labels
+NOT_PATIENTS = ("regions", "tables", "features", "feature_map", "validation")
 RIVAL_SHARE = 0.8  # of the matches that the row names make
 WAY_OUT = "Put the patients' ids in a column called 'sample'"
 
@@ -31,6 +38,8 @@ class NumberedRows:
 
 def patient_table(table: dict[str, Any], is_labels: bool) -> pd.DataFrame | NumberedRows:
     frame, kind = _without_copies(frame_from_r(table)), table["row_names"]
+    if colours := table.get("colours"):
+        frame.attrs["colours"] = colours
     if column := find_column(frame, ["sample"] if kind == "text" else NAME_COLUMNS):
         if (frame.columns == column).sum() > 1:
             raise InputError(f"The table has more than one column called {column!r}: keep one.")
@@ -66,7 +75,7 @@ def settle_row_numbers(arguments: dict[str, Any]) -> dict[str, Any]:
 
 def _patients(arguments: dict[str, Any], besides: NumberedRows) -> Iterator[pd.Index]:
     for name, value in arguments.items():
-        if name in ("regions", "tables") or value is besides:
+        if name in NOT_PATIENTS or value is besides:
             continue
         if isinstance(value, dict):
             yield from _patients(value, besides)

@@ -1,0 +1,44 @@
+#' Test whether each subtype exists in an independent cohort
+#'
+#' The cohort may come from another platform. [predict()][predict.omicsub_fit] gives its prevalence and survival. The
+#' tests put each new patient at the first cohort's nearest centroid (Kapp and Tibshirani 2007), and do so again with
+#' the features' names shuffled.
+#'
+#' @param model A fit, or a model from [load_model()].
+#' @param omics The omics that it was fitted on.
+#' @param new_omics Any of these omics, under the same names, for at least 10 other patients.
+#' @param clinical,new_clinical Each cohort's survival, as [survival_test()] takes it.
+#' @param subtypes The first cohort's subtypes, for a model from [load_model()]. Left out, it assigns them.
+#' @param adjust,new_adjust Each cohort's values of the covariates that the fit was adjusted for; by default the fit's,
+#'   or else estimated.
+#' @param permutations How often the names are shuffled; at least 200.
+#' @param assays,new_assays The omics of each cohort to use; by default those that the fit used.
+#' @inheritParams predict.omicsub_fit
+#' @inheritParams survival_test
+#' @return A data frame with a row per subtype: `prevalence` and `prevalence_new`; `in_group_proportion` and
+#'   `centroid_correlation`, each with its null's 95th percentile and its p-value; and whether it is `reproduced`. With
+#'   survival, also `median`, the `hazard_ratio` against all other patients with its interval, and `p_log_rank`; the new
+#'   cohort's end in `_new`.
+#' @examples
+#' cohort <- simulate_cohort(effect = 2)$omics
+#' first <- lapply(cohort, function(omic) omic[, 1:70])
+#' second <- list(omic1 = cohort$omic1[, 71:120])
+#' validate_subtypes(subtype_graph(first, k = 3), first, second)[c("subtype", "centroid_correlation", "reproduced")]
+#' @export
+validate_subtypes <- function(model, omics, new_omics, clinical = NULL, new_clinical = NULL, subtypes = NULL,
+                              endpoint = NULL, time = NULL, event = NULL, rescale = NULL, feature_map = NULL,
+                              adjust = NULL, new_adjust = NULL, permutations = 1000, assays = NULL, new_assays = NULL,
+                              seed = 0) {
+  details <- fit_details(model)
+  if (is.null(subtypes) && has_patients(model)) subtypes <- model
+  result <- call_python(
+    "validate_subtypes",
+    fit = if (!is.null(subtypes)) fit_to_python(subtypes), model = live_model(details$model),
+    omics = omics_to_python(omics, assays, model), new_omics = omics_to_python(new_omics, new_assays, model),
+    clinical = clinical_to_python(clinical), new_clinical = clinical_to_python(new_clinical),
+    endpoint = endpoint, time = time, event = event, rescale = rescale,
+    feature_map = feature_map_to_python(feature_map), adjust = adjust_to_python(adjust, omics),
+    new_adjust = adjust_to_python(new_adjust, new_omics, "new_adjust"), permutations = permutations, seed = seed
+  )
+  like_model(result, details)
+}
