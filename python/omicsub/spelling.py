@@ -38,6 +38,7 @@ MISSING = frozenset(
 )
 # In a column of numbers these mean that there is none, though in a column of text they can be a category.
 MISSING_NUMBER = MISSING | {*_MISSING_NOTES, "none", "nd", "n.d."}
+NOT_KNOWN = frozenset(("unknown", "not known", "not available"))  # never a category of a clinical variable
 NO_NAME = ("", "-", "\u2013")  # what a row of units has where the others have their names
 SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")  # a spreadsheet's last row or column
 _TRUTH = {"true": 1.0, "false": 0.0}

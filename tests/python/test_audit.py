@@ -55,3 +55,20 @@ def test_the_report_opens_with_the_alarm(tmp_path):
     page = omicsub.subtype_report(LABELS, None, LABELS.to_frame("batch"), tmp_path / "report.html").read_text()
     assert page.index("largely coincide with batch") < page.index("patients are divided")
     assert "Refit with these as batch." in page
+
+
+def test_one_subtype_of_six_that_is_a_batch_raises_the_alarm():
+    subtypes = pd.Series(np.arange(300) % 6, [f"P{i}" for i in range(300)])
+    batches = np.where(subtypes == 2, "odd", np.random.default_rng(0).choice(list("abcdef"), 300))
+    table = audit_subtypes(subtypes, None, pd.DataFrame({"study": batches}, subtypes.index))
+    assert table.loc[0, ["variable", "alarm"]].tolist() == ["study, for subtype 2", True]
+
+
+def test_an_omic_that_was_not_clustered_is_no_confounder(cohort):
+    model = omicsub.FusedGraph(3).fit(cohort[0])
+    omics, subtypes = cohort[0], model.assignments_["subtype"]
+    rates = np.where(subtypes == 1, 0.5, 0.05)[:, None]
+    mutations = pd.DataFrame(np.random.default_rng(0).random((len(subtypes), 80)) < rates, subtypes.index).astype(int)
+    given = omics | {"extra": mutations.add_prefix("gene")}
+    assert "mutation burden" in set(audit_subtypes(subtypes, given).query("alarm")["check"])
+    assert not audit_subtypes(model, given)["alarm"].any()

@@ -74,3 +74,10 @@ def test_rare_names_are_pooled_but_stages_are_not():
         table = omicsub.clinical_table([1, 2] * 30, clinical, ["site", "study", "stage"], max_levels=3)
     assert table["level"].tolist() == ["n", "a", "b", "Other", *stages]
     assert table["overall"][3] == "30 (50%)"
+
+
+def test_unknown_is_no_category():
+    _, clinical = omicsub.simulate_cohort(60)
+    typed, blank = (clinical.assign(grade=["low", "high", "low", other] * 15) for other in ("Unknown", None))
+    for test in (omicsub.clinical_association, omicsub.clinical_table):
+        pd.testing.assert_frame_equal(*(test(clinical["subtype"], table) for table in (typed, blank)))

@@ -47,3 +47,21 @@ def test_combined_labels_are_better_than_each_noisy_one():
     assert combined["confidence"][unanimous].mean() > combined["confidence"][~unanimous].mean() + 0.1
     with pytest.raises(InputError, match="not of the same patients"):
         combine_subtypes({"a": truth[:100], "b": truth[100:].rename(lambda name: f"{name[::-1]}x")})
+
+
+def test_refits_are_merged_as_the_fit_was():
+    omics, _ = omicsub.simulate_cohort(80, subtypes=4, effect=3)
+    merged = omicsub.name_subtypes(FusedGraph(4).fit(omics), {1: "A", 2: "A", 3: "B", 4: "B"})
+    found = consensus_subtypes(merged, omics, 5)
+    assert found.subtypes["jaccard"].tolist() == [1, 1]
+    assert "merged" in found.method
+
+
+def test_only_the_fits_own_omics_are_refitted():
+    omics, _ = omicsub.simulate_cohort(60, effect=1)
+    name, table = next(iter(omics.items()))
+    model = FusedGraph(3).fit({name: table})
+    pd.testing.assert_frame_equal(*(consensus_subtypes(model, given, 3).matrix for given in ({name: table}, omics)))
+    pd.testing.assert_frame_equal(*(omicsub.alternative_subtypes(model, given) for given in (table, omics)))
+    with pytest.raises(InputError, match="The fit was made on"):
+        consensus_subtypes(FusedGraph(3).fit(omics), {name: table})

@@ -47,6 +47,7 @@ def test_adjusting_finds_the_subtypes_and_carries_over_to_new_patients(impure):
     ("adjust", "message"),
     [
         (lambda c: c[["purity", "event"]], "outcome 'event'"),
+        (lambda c: c[["purity"]].assign(Relapse=c["event"]), "outcome 'Relapse'"),
         (lambda c: c[["purity"]].assign(PFS_MONTHS=c["time"]), "outcome 'PFS_MONTHS'"),
         (lambda c: c[["purity"]] * 0, "differ between the patients"),
         (lambda c: c.assign(name=c.index)[["name"]], "too many"),

@@ -5,6 +5,9 @@ import pytest
 import omicsub
 from omicsub import FusedGraph, InputError, figures, name_subtypes
 from omicsub.models.registry import from_bytes
+from omicsub.record.fit import Fit
+from omicsub.report.clinical_results import ClinicalInputs
+from omicsub.report.context import ReportContext, ReportOptions
 
 NAMES = {3: "Zeta", 1: "Alpha", 2: "Mu"}
 
@@ -26,6 +29,13 @@ def test_names_order_and_colours_reach_predictions_files_tables_and_figures(mode
     assert legend.get_patches()[2].get_facecolor() == (1, 0, 0, 1)
     assert "background: #FF0000" in omicsub.subtype_report(named, path=tmp_path / "report.html").read_text()
     assert model.labels_.dtype.kind == "i"
+
+
+def test_the_report_keeps_the_named_order(model, cohort):
+    options = ReportOptions.of(ClinicalInputs.of(cohort[1]))
+    context = ReportContext.of(Fit.of(name_subtypes(model, NAMES)), cohort[0], None, None, options)
+    for table in (context.clinical.curves, context.markers):
+        assert table["subtype"].sort_values().unique().tolist() == ["Zeta", "Alpha", "Mu"]
 
 
 def test_equal_names_merge_and_the_methods_say_so(model):

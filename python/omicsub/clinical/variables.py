@@ -12,7 +12,7 @@ from omicsub.clinical.columns import NAME_COLUMNS, find_column
 from omicsub.cohort.containers import obs_table
 from omicsub.cohort.sample_ids import is_tumour, is_unnamed, patient_keys
 from omicsub.errors import InputError, listing
-from omicsub.spelling import MISSING, folded, parse_number, unescape
+from omicsub.spelling import MISSING, NOT_KNOWN, folded, parse_number, unescape
 
 _BOUND = re.compile(r"[<>\u2264\u2265]=? ?([\d.]+)|([\d.]+) ?(?:\+|(?:or|and) (?:older|over|above|more))")
 
@@ -54,6 +54,7 @@ def tidy_column(column: pd.Series) -> pd.Series:
     if column.dtype.kind != "O":
         return column
     text = column.astype(object).where(column.notna(), "").astype(str).str.strip()
+    text = text.mask(text.str.lower().isin(NOT_KNOWN), "")
     bounds = _bounds(set(text))
     if isinstance(column.dtype, pd.CategoricalDtype) and not bounds:  # its levels and their order were chosen
         return merge_spellings(column.where(~text.str.lower().isin(MISSING).to_numpy()))

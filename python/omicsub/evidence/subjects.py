@@ -117,13 +117,17 @@ class Subjects:
             raise InputError(f"None of the `strata` ({listing(survival.stratified_by)}) has two subtypes and an event.")
         return followed
 
+    def in_named_order(self, table: pd.DataFrame) -> pd.DataFrame:
+        """In place: where the subtypes were named, their columns sort as the names were given."""
+        for name in table.columns.intersection(["subtype", "other"]) if self.colours else []:
+            table[name] = pd.Categorical(table[name], list(self.colours or {}))
+        return table
+
     def report(self, result: pd.DataFrame) -> pd.DataFrame:
         """Attach who was left out, and warn of those among them who had a subtype."""
         result.attrs["left_out"] = dict(self.left_out)
         if self.colours:
-            result.attrs["colours"] = self.colours
-            for name in result.columns.intersection(["subtype", "other"]):
-                result[name] = pd.Categorical(result[name], list(self.colours))
+            self.in_named_order(result).attrs["colours"] = self.colours
         lost = pd.Series(self.left_out, dtype=object)
         for reason, patients in lost[lost != "no subtype"].groupby(lost):
             warn(f"Left out {len(patients)} patients with {reason}: {listing(patients.index)}.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -116,6 +117,15 @@ class PreparedCohort:
         if self.annotated.cohort.patients.isin(patients).all():
             return self
         part = replace(self.annotated, cohort=subset(self.annotated.cohort, patients))
+        return PreparedCohort(part, self.reusable, self.keep_sex)
+
+    def of_omics(self, names: Collection[str]) -> PreparedCohort:
+        """The same for some of the omics, and the patients who have any of them."""
+        cohort = self.annotated.cohort
+        if len(kept := [omic for omic in cohort.omics if omic.name in names]) == len(cohort.omics):
+            return self
+        patients = cohort.patients[np.any([cohort.patients.isin(omic.patients) for omic in kept], axis=0)]
+        part = replace(self.annotated, cohort=subset(replace(cohort, omics=kept), patients))
         return PreparedCohort(part, self.reusable, self.keep_sex)
 
 

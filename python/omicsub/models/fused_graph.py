@@ -21,8 +21,8 @@ from omicsub.record.fields import Step
 
 MEMBERSHIPS = Step.of(
     "memberships",
-    "These clusters are the subtypes; no network was trained. A patient's probabilities average its closeness to each "
-    "cluster's centre and its share of the resamples in that cluster.",
+    "No network was trained. A patient's probabilities average its closeness to each cluster's centre and "
+    "its share of the resamples in that cluster.",
 )
 
 

@@ -154,7 +154,7 @@ class ClinicalResults:
     @cached_property
     def curves(self) -> pd.DataFrame:
         subjects, survival = self.followed
-        return curves(subjects.labels, survival)
+        return subjects.in_named_order(curves(subjects.labels, survival))
 
     @cached_property
     def summary(self) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from omicsub.aliases import GeneSets, Kinds, Omics, PerPatient, Regions, Subtype
 from omicsub.errors import InputError, listing, require_whole
 from omicsub.evidence.comparison import Criteria
 from omicsub.evidence.features.marker_values import strongest_markers
-from omicsub.evidence.features.measurements import Measured, measure, prepare_like_fit
+from omicsub.evidence.features.measurements import Measured, as_clustered, measure, prepare_like_fit
 from omicsub.evidence.subjects import Subjects
 from omicsub.integration.prepare import PreparedCohort
 from omicsub.io.formats.gmt import as_gene_sets
@@ -89,6 +89,11 @@ class ReportContext:
             raise SectionSkipped("No omics were given.")
         return self.given_omics
 
+    @cached_property
+    def clustered(self) -> PreparedCohort:
+        with skipping():
+            return as_clustered(self.fit, self.prepared)
+
     def table(self, name: str) -> pd.DataFrame:
         if name not in self.fit.tables:
             raise SectionSkipped("These labels do not come from one of omicsub's fits that records this.")
@@ -106,12 +111,12 @@ class ReportContext:
     @cached_property
     def audit(self) -> pd.DataFrame:
         with skipping():
-            return audit_table(self.subjects, self.given_omics, self.options.clinical.table, self.seed)
+            return audit_table(self.fit, self.subjects, self.given_omics, self.options.clinical.table, self.seed)
 
     @cached_property
     def consensus(self) -> Consensus:
         with skipping():
-            return consensus_of(self.fit, self.prepared, CONSENSUS_RESAMPLES, MOST_IN_CONSENSUS, self.seed)
+            return consensus_of(self.fit, self.clustered, CONSENSUS_RESAMPLES, MOST_IN_CONSENSUS, self.seed)
 
     @cached_property
     def _measured(self) -> tuple[Subjects, list[Measured]]:

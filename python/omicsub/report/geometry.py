@@ -1,6 +1,8 @@
-"""The canonical_omic tables behind the figures of the patients' arrangement, for Python's figures and R's alike."""
+"""The tables behind the figures of the patients' arrangement, for Python's figures and R's alike."""
 
 from __future__ import annotations
+
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -10,7 +12,7 @@ from omicsub.aliases import Omics, Subtypes
 from omicsub.cohort.sample_ids import patient_keys
 from omicsub.docstrings import documented
 from omicsub.errors import InputError
-from omicsub.evidence.features.measurements import prepare_like_fit
+from omicsub.evidence.features.measurements import as_clustered, prepare_like_fit
 from omicsub.evidence.subjects import Subjects
 from omicsub.integration.graph import joint_points
 from omicsub.integration.pca import pca
@@ -71,6 +73,8 @@ def embedding_table(subtypes: Subtypes, omics: Omics | None = None) -> pd.DataFr
     """
     fit = Fit.of(subtypes)
     prepared = None if omics is None else prepare_like_fit(fit, Subjects.of(fit), omics, None, None)
+    with suppress(InputError):  # some of the fit's omics will do
+        prepared = prepared and as_clustered(fit, prepared)
     return project(fit, latent_space(fit, prepared), None if prepared is None else omics_space(fit, prepared))
 
 

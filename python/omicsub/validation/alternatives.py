@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 from omicsub.aliases import FittedModel, Omics, PerPatient
 from omicsub.docstrings import documented
 from omicsub.errors import InputError, require_whole, warn
-from omicsub.evidence.features.measurements import prepare_like_fit
+from omicsub.evidence.features.measurements import as_clustered, prepare_like_fit
 from omicsub.evidence.subjects import Subjects
 from omicsub.integration.alternatives import further_partitions
 from omicsub.integration.prepare import PreparedCohort
@@ -94,6 +94,6 @@ def alternative_subtypes(
     n, fit = require_whole("n, the number of alternatives,", n, 1), Fit.of(model)
     subjects = Subjects.of(fit)
     with reporting(verbose):
-        found = alternatives_of(fit, prepare_like_fit(fit, subjects, omics, None, batch), n)
+        found = alternatives_of(fit, as_clustered(fit, prepare_like_fit(fit, subjects, omics, None, batch)), n)
     found.labels.attrs["summary"] = found.summary.to_dict("list")
     return subjects.report(found.labels)

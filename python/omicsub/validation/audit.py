@@ -8,13 +8,14 @@ from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from omicsub.aliases import Clinical, Kinds, Omics, PerPatient, Subtypes
 from omicsub.cohort.omic import Omic
 from omicsub.docstrings import documented
 from omicsub.errors import InputError, require_whole
 from omicsub.evidence.association import MOST_CATEGORIES, association_table
-from omicsub.evidence.features.measurements import prepare_like_fit
+from omicsub.evidence.features.measurements import as_clustered, prepare_like_fit
 from omicsub.evidence.subjects import Subjects
 from omicsub.integration.prepare import PreparedCohort
 from omicsub.io.inputs import as_clinical
@@ -26,7 +27,7 @@ COLUMNS = ["check", "variable", "n", "test", "measure", "effect", "p_value", "al
 # Plain names of the clinical columns that each check looks at.
 CLINICAL_CHECKS = {
     "sex": r"(patient|demographic)?(sex|gender)(demographic|atbirth)?",
-    "batch": r".*batch.*|((tmt)?plex|plate|(sequencing|seq)?run|(array)?platform|sentrix|slide|chip)(id|number)?",
+    "batch": r".*batch.*|(cohort|study|dataset|(tmt)?plex|plate|(sequencing|seq)?run|(array)?platform|sentrix|slide|chip)(id|number)?",
     "site": r"(tissuesource|study|collection|sequencing)?(site|center|centre|hospital|institution|tss)(code|id|name)?",
     "purity": r".*purity.*|.*cellularity|(percent)?tumou?r(cell)?(content|fraction|nuclei).*",
     "mutation burden": r"tmb.*|(tumou?r)?mutation(al)?(count|burden|load|rate)",
@@ -42,7 +43,8 @@ ADVICE = {
     "missing assays": "Refit on the omics that nearly all patients have.",
 }
 CRAMERS_V, CORRELATION_RATIO = "Cramer's V, bias-corrected", "correlation ratio of the ranks"
-LARGE_EFFECT = {CRAMERS_V: 0.5, CORRELATION_RATIO: 0.7}
+OF_ONE_SUBTYPE = f"{CRAMERS_V}, against all other subtypes"
+LARGE_EFFECT = {CRAMERS_V: 0.5, OF_ONE_SUBTYPE: 0.7, CORRELATION_RATIO: 0.7}
 ALARM_P = 0.01
 _BARCODE = r"(?i)^TCGA[-._ ](?P<site>\w\w)[-._ ]\w{4}(?:[-._ ]\w+[-._ ]\w+[-._ ](?P<plate>\w{4}))?"
 Variable = tuple[str, str, pd.Series]  # the check, the variable's name, and its values by patient key
@@ -77,8 +79,10 @@ def _omic_variables(omic: Omic, prepared: PreparedCohort) -> Iterator[Variable]:
         yield "depth", f"features detected in {omic.name}", pd.Series(detected, omic.patients)
 
 
-def _cohort_variables(prepared: PreparedCohort) -> Iterator[Variable]:
+def _cohort_variables(fit: Fit, prepared: PreparedCohort) -> Iterator[Variable]:
     cohort = prepared.annotated.cohort
+    with suppress(InputError):  # a tie with an omic that was not clustered is a finding, and no confounder
+        cohort = as_clustered(fit, prepared).annotated.cohort
     if prepared.annotated.batch is not None:
         yield "batch", "the batches that were removed", prepared.annotated.batch
     patterns = np.unique(cohort.present(), axis=0, return_inverse=True)[1].ravel()
@@ -96,6 +100,14 @@ def _as_categories(values: pd.Series) -> pd.Series:
     return "level " + text.where(text.isin(counts.index[counts > 2][: MOST_CATEGORIES - 1]), "")
 
 
+def _cramers_v(labels: pd.Series, values: pd.Series) -> float:
+    """With Bergsma's (2013) correction: without it, many small sites have a large V by chance."""
+    counts = stats.contingency.crosstab(pd.factorize(labels)[0], pd.factorize(values)[0]).count
+    n, free = len(labels), np.array(counts.shape) - 1
+    excess = max(stats.chi2_contingency(counts, correction=False).statistic / n - free.prod() / (n - 1), 0)
+    return min(float(np.sqrt(excess / (free - free**2 / (n - 1)).min())), 1)
+
+
 def _test(check: str, name: str, values: pd.Series, subjects: Subjects, seed: int) -> dict[str, object] | None:
     values = values[values.index.isin(subjects.labels.index)].dropna().groupby(level=0).first()
     values = _as_categories(values) if check in CATEGORICAL else values
@@ -107,10 +119,13 @@ def _test(check: str, name: str, values: pd.Series, subjects: Subjects, seed: in
         return None
     measure, effect = CORRELATION_RATIO, np.sqrt(test["effect_size"])
     if test["test"] != "Kruskal-Wallis":
-        # Bergsma (2013): without it, many small sites have a large V by chance.
-        n, free = test["n"], np.array([values.nunique(), len(known.subtypes)]) - 1
-        excess = max(test["statistic"] / n - free.prod() / (n - 1), 0)
-        measure, effect = CRAMERS_V, min(np.sqrt(excess / (free - free**2 / (n - 1)).min()), 1)
+        labels = known.labels[values.index]
+        measure, effect = CRAMERS_V, _cramers_v(labels, values)
+        # One subtype of many that is one batch hardly shows in the whole table.
+        alone = {subtype: _cramers_v(labels == subtype, values) for subtype in known.subtypes}
+        if effect < LARGE_EFFECT[measure] and max(alone.values()) >= LARGE_EFFECT[OF_ONE_SUBTYPE]:
+            subtype = max(alone, key=alone.__getitem__)
+            name, measure, effect = f"{name}, for subtype {subtype}", OF_ONE_SUBTYPE, alone[subtype]
     alarm = bool(effect >= LARGE_EFFECT[measure] and test["p_value"] <= ALARM_P)
     row = [
         check,
@@ -127,12 +142,12 @@ def _test(check: str, name: str, values: pd.Series, subjects: Subjects, seed: in
 
 
 def audit_table(
-    subjects: Subjects, prepared: PreparedCohort | None, clinical: pd.DataFrame | None, seed: int
+    fit: Fit, subjects: Subjects, prepared: PreparedCohort | None, clinical: pd.DataFrame | None, seed: int
 ) -> pd.DataFrame:
     patients = subjects.labels.index
     variables = [] if clinical is None else list(_clinical_variables(subjects.copy().rows(clinical)))
     variables.append(("site", "tissue source site in the barcodes", _barcode_parts(patients, patients)["site"]))
-    variables += [] if prepared is None else _cohort_variables(prepared)
+    variables += [] if prepared is None else _cohort_variables(fit, prepared)
     rows = filter(None, (_test(*variable, subjects, seed) for variable in variables))
     table = pd.DataFrame(list(rows), columns=COLUMNS).astype({"alarm": bool, "advice": object})
     return table.sort_values(["alarm", "effect"], ascending=False, kind="stable", ignore_index=True)
@@ -157,7 +172,7 @@ def audit_subtypes(
     ----------
     {subtypes}
     omics : dict of DataFrame, MuData or path, optional
-        For depth, mutation burden and missing assays.
+        For depth, mutation burden and missing assays; of a fit, only the omics that it clustered count.
     clinical : DataFrame or path, optional
         A table with one row per patient.
     {kinds_and_batch_of_fit}
@@ -167,8 +182,8 @@ def audit_subtypes(
     -------
     DataFrame
         One row per `check` and `variable`, the largest first: `n`, the `test` and its `p_value`, and the `effect` from
-        0 to 1 by the stated `measure`. `alarm` marks p <= 0.01 with a Cramer's V of 0.5 or a correlation ratio of
-        0.7, and `advice` then says how to refit.
+        0 to 1 by the stated `measure`. `alarm` marks p <= 0.01 with a Cramer's V of 0.5 (0.7 for one subtype
+        against the rest) or a correlation ratio of 0.7, and `advice` then says how to refit.
 
     Examples
     --------
@@ -182,4 +197,4 @@ def audit_subtypes(
     fit, table = Fit.of(subtypes), None if clinical is None else as_clinical(clinical)
     subjects = Subjects.of(fit)
     prepared = None if omics is None else prepare_like_fit(fit, subjects, omics, kinds, batch)
-    return subjects.report(audit_table(subjects, prepared, table, require_whole("The seed", seed, 0)))
+    return subjects.report(audit_table(fit, subjects, prepared, table, require_whole("The seed", seed, 0)))

@@ -10,7 +10,7 @@ import pandas as pd
 from omicsub.aliases import FittedModel, Omics, PerPatient
 from omicsub.docstrings import documented
 from omicsub.errors import InputError, collecting, require_whole
-from omicsub.evidence.features.measurements import prepare_like_fit
+from omicsub.evidence.features.measurements import as_clustered, prepare_like_fit
 from omicsub.evidence.subjects import Subjects
 from omicsub.integration.partitions import one_hot
 from omicsub.integration.prepare import PreparedCohort
@@ -23,6 +23,7 @@ from omicsub.record.fit import Fit
 
 MOST_PATIENTS = 500
 AMBIGUOUS = (0.1, 0.9)
+MERGED = " As the fit's clusters were merged, each refitted cluster joined the subtype that most of its patients have."
 
 
 @dataclass(repr=False)
@@ -77,6 +78,8 @@ def consensus_of(fit: Fit, prepared: PreparedCohort, resamples: int, most_patien
             labels = _refit(fit.record, prepared.of_patients(chosen))
         found = np.zeros((len(table), fit.record.k))
         found[table.index.get_indexer(labels.index), labels] = 1
+        if fit.record.k > len(subtypes):
+            found = found @ one_hot((members.T @ found).argmax(axis=0), len(subtypes))
         present = found.sum(axis=1)
         together += found @ found.T
         drawn += np.outer(present, present)
@@ -93,7 +96,7 @@ def consensus_of(fit: Fit, prepared: PreparedCohort, resamples: int, most_patien
         table["subtype"].set_axis(names),
         float(np.mean((pairs > AMBIGUOUS[0]) & (pairs < AMBIGUOUS[1]))),
         pd.DataFrame(summary),
-        _method(fit.record, resamples, len(table), len(available)),
+        _method(fit.record, resamples, len(table), len(available)) + MERGED * (fit.record.k > len(subtypes)),
     )
 
 
@@ -157,4 +160,4 @@ def consensus_subtypes(
     fit = Fit.of(model)
     with reporting(verbose):
         prepared = prepare_like_fit(fit, Subjects.of(fit), omics, None, batch, reusable=True)
-        return consensus_of(fit, prepared, resamples, most, require_whole("The seed", seed, 0))
+        return consensus_of(fit, as_clustered(fit, prepared), resamples, most, require_whole("The seed", seed, 0))

@@ -23,7 +23,7 @@ FRACTIONS = {"fraction_altered": (-1, 1), "fraction_gained": (1,), "fraction_los
 def _rows(omic: Omic, subjects: Subjects, measure: str, unit: str, values: np.ndarray | pd.Series) -> pd.DataFrame:
     labels = subjects.labels[omic.patients].to_numpy()
     columns = {"sample": omic.typed, "subtype": labels, "measure": measure, "unit": unit}
-    return pd.DataFrame(columns | {"value": np.asarray(values, float)}).dropna(subset="value")
+    return subjects.in_named_order(pd.DataFrame(columns | {"value": np.asarray(values, float)})).dropna(subset="value")
 
 
 def mutation_burden(omic: Omic, subjects: Subjects) -> pd.DataFrame:

@@ -78,7 +78,7 @@ def gsea_table(matched: MatchedSets, subjects: Subjects, seed: int) -> pd.DataFr
     if not tables:
         raise InputError(f"The genes of {matched.omic.name!r} can't be ranked: too few differ between the patients.")
     columns = ["omic", "subtype", "pathway", "size", "es", "nes", "p_value", "p_adjusted", "leading_edge"]
-    return pd.concat(tables, ignore_index=True).assign(omic=matched.omic.name)[columns]
+    return subjects.in_named_order(pd.concat(tables, ignore_index=True).assign(omic=matched.omic.name))[columns]
 
 
 def _ranked_gsea(matched: MatchedSets, t: np.ndarray, seed: int) -> pd.DataFrame:

@@ -116,7 +116,7 @@ def omic_markers(omic: Measured, subjects: Subjects, covariates: pd.DataFrame | 
             **{name: np.take_along_axis(column.T, order, axis=1).ravel() for name, column in numbers.items()},
         }
     )
-    return table.assign(p_adjusted=benjamini_hochberg(table["p_value"]))
+    return subjects.in_named_order(table.assign(p_adjusted=benjamini_hochberg(table["p_value"])))
 
 
 def _covariate_terms(covariates: Covariates, subjects: Subjects) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from omicsub.aliases import Kinds, Omics, PerPatient, Subtypes
 from omicsub.cohort.alignment import align
 from omicsub.cohort.containers import Table, dense
 from omicsub.cohort.sample_ids import patient_keys
-from omicsub.errors import InputError
+from omicsub.errors import InputError, listing
 from omicsub.evidence.subjects import Subjects
 from omicsub.integration.prepare import PreparedCohort, prepare
 from omicsub.io.inputs import as_tables
@@ -66,6 +66,16 @@ def prepare_like_fit(
     own_kinds = {omic.name: declared[omic.name] for omic in cohort.omics if omic.name in declared}
     keep_sex = bool(fit.record and fit.record.params.get("keep_sex"))
     return prepare(cohort, own_kinds, batch, fit.adjust, reusable=reusable, keep_sex=keep_sex)  # type: ignore[arg-type]
+
+
+def as_clustered(fit: Fit, prepared: PreparedCohort) -> PreparedCohort:
+    """Just the omics that the fit was made on: the evidence may be given more."""
+    given = [omic.name for omic in prepared.annotated.cohort.omics]
+    if fit.record is None or len(given) == len(fit.record.omics) == 1:
+        return prepared
+    if lacking := [omic.omic for omic in fit.record.omics if omic.features_used and omic.omic not in given]:
+        raise InputError(f"The fit was made on {listing(lacking)} too, but the omics given are {listing(given)}.")
+    return prepared.of_omics(fit.record.kinds)
 
 
 def measure(prepared: PreparedCohort, subjects: Subjects) -> list[Measured]:

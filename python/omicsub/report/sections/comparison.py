@@ -38,8 +38,8 @@ def agreement(context: ReportContext) -> Iterator[Block]:
     for method in methods if context.given_omics else []:
         if record is None or method != record.method:
             try:
-                labelings[METHOD_NAMES[method]] = _labels(method, context.prepared, context.subtypes.nunique())
-            except InputError as reason:
+                labelings[METHOD_NAMES[method]] = _labels(method, context.clustered, context.subtypes.nunique())
+            except (InputError, SectionSkipped) as reason:
                 yield f"{METHOD_NAMES[method]} could not be run: {reason}"
     if others := list(labelings)[1:]:
         context.methods.append(

@@ -49,7 +49,7 @@ def number_of_subtypes(context: ReportContext) -> Iterator[Block]:
         used = record.k
     if len(evidence) == 1:
         with skipping():
-            evidence = choose(context.prepared, None).evidence
+            evidence = choose(context.clustered, None).evidence
         best = evidence["k"][evidence["chosen"]].item()
         yield f"The fit's number was given as {used}. By the omics alone, the best supported number is {best}."
     else:
@@ -82,7 +82,7 @@ def consensus(context: ReportContext) -> Iterator[Block]:
 
 def alternatives(context: ReportContext) -> Iterator[Block]:
     with skipping():
-        found = alternatives_of(context.fit, context.prepared, ALTERNATIVES)
+        found = alternatives_of(context.fit, context.clustered, ALTERNATIVES)
     caption = (
         "The next distinct ways to divide the patients, once the subtypes are projected out. There always are some: "
         "those with a high stability deserve a look."
@@ -95,9 +95,13 @@ def alternatives(context: ReportContext) -> Iterator[Block]:
 
 
 def latent(context: ReportContext) -> Iterator[Block]:
+    try:
+        prepared = context.clustered
+    except SectionSkipped:
+        prepared = context.given_omics
     with skipping():
-        space = latent_space(context.fit, context.given_omics)
-        omics = context.given_omics and omics_space(context.fit, context.prepared)
+        space = latent_space(context.fit, prepared)
+        omics = prepared and omics_space(context.fit, prepared)
     table = project(context.fit, space, omics)
     if "embedding" in context.fit.tables:
         yield "This is the space that the model built to separate the subtypes, so it flatters their separation."
