@@ -13,7 +13,6 @@ from omicsub.errors import InputError, listing
 from omicsub.io.inputs import as_clinical
 from omicsub.spelling import plain_name
 
-
 _UNTIMED = re.compile(
     r"((best|treatment|therapy)?response|responder|relapsed?|recurrence|progression|pcr|outcome)(status)?"
 )

@@ -8,6 +8,7 @@ from functools import cached_property
 import pandas as pd
 
 from omicsub.cohort.omic import Omic
+from omicsub.errors import InputError
 from omicsub.evidence.adjustment import FDR, significant
 from omicsub.evidence.features.alterations import of_subjects
 from omicsub.evidence.features.copy_number import COPY_NUMBER, copy_number_calls, frequency_table
@@ -33,8 +34,10 @@ class BiologyResults:
 
     @cached_property
     def matched(self) -> MatchedSets:
-        with skipping():
+        try:
             return match_sets(self.measured, gene_sets_or_hallmark(self.gene_sets))
+        except InputError as error:
+            raise SectionSkipped(f"{error} The report has no such option, but pathway_gsea() has.") from error
 
     @cached_property
     def scores(self) -> pd.DataFrame:

@@ -27,7 +27,8 @@ COLUMNS = ["check", "variable", "n", "test", "measure", "effect", "p_value", "al
 # Plain names of the clinical columns that each check looks at.
 CLINICAL_CHECKS = {
     "sex": r"(patient|demographic)?(sex|gender)(demographic|atbirth)?",
-    "batch": r".*batch.*|(cohort|study|dataset|(tmt)?plex|plate|(sequencing|seq)?run|(array)?platform|sentrix|slide|chip)(id|number)?",
+    "batch": r".*batch.*|(cohort|study|dataset|(tmt)?plex|plate|(sequencing|seq)?run|(array)?platform|sentrix|slide"
+    r"|chip)(id|number)?",
     "site": r"(tissuesource|study|collection|sequencing)?(site|center|centre|hospital|institution|tss)(code|id|name)?",
     "purity": r".*purity.*|.*cellularity|(percent)?tumou?r(cell)?(content|fraction|nuclei).*",
     "mutation burden": r"tmb.*|(tumou?r)?mutation(al)?(count|burden|load|rate)",
