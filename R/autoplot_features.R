@@ -82,7 +82,7 @@ within_levels <- function(table, factors) {
   table
 }
 
-# Each track has a hue, from light to dark in the order of its levels or values.
+# Each track has a hue, from light to dark in the order of its levels or values. Many levels with no order get many.
 track_colours <- function(cells) {
   hues <- c("#3F007D", "#00441B", "#7F2704", "#252525", "#08306B", "#67001F")
   cells$colour <- rep(missing_grey, nrow(cells))
@@ -96,6 +96,9 @@ track_colours <- function(cells) {
     values <- cells$value[own] - cells$value[own[1]]
     cells$colour[own] <- shades[1 + round(100 * values / max(values, 1e-12))]
     levels <- as.character(cells$level[own])
+    if (!anyNA(levels) && !cells$ordered[own[1]] && length(unique(levels)) > 2) {
+      cells$colour[own] <- grDevices::hcl.colors(length(unique(levels)), "Set 2")[in_order(levels)]
+    }
     shown <- if (anyNA(levels)) unique(c(1, length(own))) else which(!duplicated(levels))
     text <- if (anyNA(levels)) signif(cells$value[own], 3) else levels
     key[paste0(feature, ": ", text[shown])] <- cells$colour[own[shown]]

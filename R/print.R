@@ -4,7 +4,7 @@ method_names <- c(smmsn = "SMMSN", wgme = "Subtype-WGME", graph = "FusedGraph", 
 #' @export
 print.omicsub_fit <- function(x, n = 6, ...) {
   details <- attr(x, "omicsub")
-  if (is.null(details)) {
+  if (is.null(details) || !"sample" %in% names(x)) {
     return(print(as.data.frame(x), ...))
   }
   sizes <- if (nrow(x)) paste0(" of ", nrow(x), " patients (", toString(table(x$subtype)), ")")

@@ -61,8 +61,8 @@ def with_edits(record: str, patients: int, groups: int) -> str:
     """The record of a fit whose column of subtypes the user has written to."""
     step = Step.of(
         "edited_labels",
-        "The labels were then edited by hand: {patients:,} changed, which left {groups} groups. The steps above "
-        "describe the subtypes before that.",
+        "After the fit, the labels were edited by hand: {patients:,} changed, which left {groups} groups. The rest of "
+        "this description is of the subtypes before that.",
         patients=patients,
         groups=groups,
     )
