@@ -100,3 +100,10 @@ test_that("an omic's columns keep their meaning, or are refused by name", {
   expect_equal(subtypes(frame(coded)), expected)
   expect_error(subtypes(frame(c(coded, list(run = Sys.Date() + 1:60)))), "Column 'run' of omic 'omic1' is a Date")
 })
+
+test_that("the column that identifies the features names them", {
+  values <- data.frame(gene = rownames(some$mrna), some$mrna, row.names = NULL, check.names = FALSE)
+  for (first in list(list(X = seq_len(nrow(values))), list(chr = 1L), list(gene_type = "lncRNA"))) {
+    expect_equal(subtypes(list(mrna = cbind(first, values), mutation = some$mutation)), expected)
+  }
+})

@@ -15,6 +15,7 @@ from omicsub.clinical.columns import require_columns
 from omicsub.errors import InputError, listing
 from omicsub.io.inputs import as_clinical
 from omicsub.io.study import read_files
+from omicsub.io.text.source import option_for, refuse_unused
 
 
 @dataclass
@@ -65,18 +66,19 @@ def read_inputs(arguments: Namespace, need_omics: bool = True) -> Inputs:
     if arguments.command == "demo":
         return Inputs(*omicsub.example_cohort())
     files = {name: file or None for name, file in pairs("--file", arguments.file or []).items()} or None
-    omics, clinical = (
-        omicsub.read_study(arguments.study, files=files, layer=arguments.layer) if arguments.study else ({}, None)
-    )
-    text = {"decimal": arguments.decimal, "sheet": arguments.sheet}
-    if arguments.clinical:
-        clinical = omicsub.read_clinical(arguments.clinical, sample=arguments.sample, **text)
-    require_columns(clinical, [arguments.known, arguments.batch, *(arguments.adjust or [])])
     paths = pairs("--omic", arguments.omic or [])
+    options = {"sheet": arguments.sheet, "layer": arguments.layer}
+    refuse_unused([*paths.values(), *given_options(arguments, "study", "clinical").values()], **options)
+    omics: dict[str, Any] = {}
+    clinical = None
+    if study := arguments.study:
+        omics, clinical = omicsub.read_study(study, files=files, layer=option_for(study, "layer", arguments.layer))
+    if table := arguments.clinical:
+        sheet = option_for(table, "sheet", arguments.sheet)
+        clinical = omicsub.read_clinical(table, sample=arguments.sample, decimal=arguments.decimal, sheet=sheet)
+    require_columns(clinical, [arguments.known, arguments.batch, *(arguments.adjust or [])])
     orientations = pairs("--patients-in", arguments.patients_in or [], paths)
-    omics |= read_files(
-        paths, [] if clinical is None else [clinical.index], orientations, layer=arguments.layer, **text
-    )
+    omics |= read_files(paths, [] if clinical is None else [clinical.index], orientations, arguments.decimal, **options)
     if need_omics and not omics:
         raise InputError("No omics were given: add --omic NAME=FILE for each, or --study.")
     if arguments.keep:

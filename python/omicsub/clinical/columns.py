@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from omicsub.cohort.vocabulary import QUALIFIER
 from omicsub.errors import InputError, listing
 from omicsub.spelling import plain_name
 
@@ -23,11 +24,7 @@ NAME_COLUMNS = (
     "barcode",
     "id",
 )
-
-
-# The GDC's and Xena's tables, and GEO's channels, add these to a field's name.
-_ENTITY = "demographic|diagnoses|follow_ups"
-_QUALIFIER = re.compile(rf"^({_ENTITY})\.|\.({_ENTITY})$|[:.]ch1$")
+_QUALIFIER = re.compile(QUALIFIER)
 
 
 def bare_name(column: object) -> str:

@@ -10,11 +10,14 @@ import pandas as pd
 from scipy import sparse
 
 from omicsub.aliases import AnnotatedData
+from omicsub.cohort import vocabulary as words
+from omicsub.cohort.row_names import row_names
 from omicsub.cohort.sample_ids import is_unnamed
-from omicsub.cohort.vocabulary import ANNOTATION, CLINICAL, CLINICAL_OR_GENE, OUTCOME, PATIENT_ID, called
+from omicsub.cohort.vocabulary import called
 from omicsub.errors import InputError, listing
 
 NOTES = ("left_out", "source", "kind")  # what a reader notes in a data frame's attrs
+MOST_LABELS = 50  # columns before the values
 
 
 @dataclass(frozen=True)
@@ -105,18 +108,41 @@ def as_table(name: str, omic: Any) -> Table:
 def _frame_table(name: str, frame: pd.DataFrame) -> Table:
     if isinstance(frame.index, pd.MultiIndex):
         raise InputError(f"Omic {name!r} has a MultiIndex: index it by the patients' names alone.")
-    notes = {note: frame.attrs[note] for note in NOTES if note in frame.attrs}
     if is_unnamed(frame.index) and frame.shape[1]:
-        # A table read without index_col has its names in the first column.
-        first = frame.columns[0]
-        if frame.iloc[:, 0].dtype.kind == "O" or called([str(first)], f"id|{PATIENT_ID}")[0]:
-            frame = frame.set_index(first)
+        # A table read without index_col has its names in the first columns.
+        frame = without_row_numbers(frame)
+        if frame.iloc[:, 0].dtype.kind == "O" or called([str(frame.columns[0])], f"id|{words.PATIENT_ID}")[0]:
+            frame = named_rows(frame, may_join=False)
+    notes = {note: frame.attrs[note] for note in NOTES if note in frame.attrs}
     if len(texts := frame.select_dtypes(exclude=["number", "bool"]).columns):
-        known = f"{ANNOTATION}|{PATIENT_ID}|{OUTCOME}|{CLINICAL}|{CLINICAL_OR_GENE}"
-        texts = texts[called(list(map(str, texts)), known)]
+        ids = f"{words.ANNOTATION}|{words.FEATURE_ID}|{words.PATIENT_ID}"
+        texts = texts[called(list(map(str, texts)), f"{ids}|{words.OUTCOME}|{words.CLINICAL}|{words.CLINICAL_OR_GENE}")]
         frame = frame.drop(columns=texts)
         notes["left_out"] = [*notes.get("left_out", []), *(("column", str(text), "an annotation") for text in texts)]
     return Table(_numbers(name, frame), _named(frame.index), _named(frame.columns), **notes)
+
+
+def without_row_numbers(frame: pd.DataFrame) -> pd.DataFrame:
+    """A table that was saved with its row numbers has them before its names."""
+    numbered = frame.shape[1] > 2 and frame.iloc[:, 0].dtype.kind in "iuf" and _is_text(frame.iloc[:, 1])
+    return frame.iloc[:, 1:] if numbered and called([str(frame.columns[0])], f"x|{words.ROW_NUMBER}")[0] else frame
+
+
+def _is_text(column: pd.Series) -> bool:
+    top = column.dropna().head(200).astype(object)
+    return column.dtype.kind == "O" and len(top) > 0 and bool(pd.to_numeric(top, errors="coerce").isna().all())
+
+
+def named_rows(frame: pd.DataFrame, *, may_join: bool) -> pd.DataFrame:
+    """Indexed by those of its leading columns that identify the rows."""
+    header = list(map(str, frame.columns[:MOST_LABELS]))
+    known = called(header, f"{words.ANNOTATION}|{words.FEATURE_ID}|{words.PATIENT_ID}")
+    count = next((at for at in range(1, len(header)) if not (known[at] or _is_text(frame.iloc[:, at]))), 1)
+    labels = frame.iloc[:, :count].convert_dtypes().astype("string").fillna("").set_axis(header[:count], axis=1)
+    names, used = row_names(labels, may_join=may_join)
+    index = names if len(used) > 1 else pd.Index(frame.iloc[:, used[0]])
+    rest = frame.iloc[:, 1:] if used == [0] else frame.iloc[:, np.setdiff1d(np.arange(frame.shape[1]), [0, *used])]
+    return rest.set_axis(index)
 
 
 def layer_of(what: str, data: Any, layer: str | None) -> tuple[Any, str | None]:

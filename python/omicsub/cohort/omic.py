@@ -14,7 +14,7 @@ from omicsub.cohort.containers import Table, dense
 from omicsub.cohort.dropped import DropLog
 from omicsub.cohort.sample_ids import patient_keys, tumour_ranks
 from omicsub.cohort.sparse import CentredSparse
-from omicsub.errors import InputError
+from omicsub.errors import InputError, listing, warn
 from omicsub.limits import check_memory, check_shape
 from omicsub.parallel import blocks, in_parallel
 
@@ -134,6 +134,11 @@ def choose_features(name: str, features: pd.Index, source: Any, rows: np.ndarray
     repeated = candidates.index[candidates["key"].duplicated(keep=False)]
     chosen, passed_over = _best_of_repeats(candidates, repeated, dense(source[:, repeated.to_numpy()])[rows].T)
     dropped.features(name, features[passed_over], "another feature of this name was kept")
+    if len(passed_over) >= max(10, len(features) / 4):
+        warn(
+            f"Omic {name!r} has only {len(chosen):,} names for {len(features):,} features, and one feature of each "
+            f"name ({listing(features[passed_over].unique()[:3])}) was kept. To keep them all, give each its own name."
+        )
     return chosen
 
 

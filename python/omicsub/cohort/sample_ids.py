@@ -80,7 +80,7 @@ def match_ids(ids: pd.Index, reference: pd.Index, what: str, reference_what: str
     respelt = {}
     for key in ours:
         bare = _bare(key)
-        if candidates := [name for name in their_spellings.get(bare, []) if name in theirs]:
+        if candidates := [name for name in their_spellings.get(bare, []) if name in theirs and _same_signs(key, name)]:
             if len(our_spellings[bare]) > 1 or len(their_spellings[bare]) > 1:
                 raise InputError(
                     f"Can't tell who is who between {listing(our_spellings[bare])} in {what} and "
@@ -114,6 +114,12 @@ def _bare(key: str) -> str:
     """Between two digits a mark stays, as 1-11 is not 11-1."""
     text = re.sub(r"^x(?=[\W\d_])", "", folded(key))
     return re.sub(r"(?<!\d)-|-(?!\d)", "", re.sub(r"[\W_]+", "-", text))
+
+
+def _same_signs(first: str, second: str) -> bool:
+    """A7+ is not A7-, though R writes either as A7 and a dot."""
+    ours, theirs = (re.findall(r"\+|-(?![^\W_])(?! \w)", name) for name in (first, second))
+    return ours == theirs or (not ours and "." in first) or (not theirs and "." in second)
 
 
 def _spellings(keys: pd.Index) -> dict[str, list[str]]:

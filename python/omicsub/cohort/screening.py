@@ -9,10 +9,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pyarrow import compute
 from scipy import sparse
 
 from omicsub.cohort import vocabulary as words
 from omicsub.cohort.containers import Table, dense
+from omicsub.cohort.measures import best_measure, of_samples
 from omicsub.cohort.sample_ids import is_barcode
 from omicsub.cohort.vocabulary import called
 from omicsub.errors import InputError, listing, warn
@@ -26,14 +28,13 @@ NOT_PATIENTS = {
 }
 NOT_FEATURES = {
     "a counter of unassigned reads": words.COUNTER,
-    "an outcome": words.OUTCOME,
+    "an outcome": rf"(\w+:)?({words.OUTCOME})",
     "a clinical variable": words.CLINICAL,
     "a summary": words.SUMMARY,
     "an identifier": f"id|{words.PATIENT_ID}|{words.ROW_NUMBER}",
 }
-# Measures that instruments always write into a sample's name.
-NAMED_MEASURES = ("avg_beta", "avg_signal", "lfq_intensity", "reporter_intensity_corrected", "intensity")
 LEAST_IN_PATTERN = 0.8
+MOST_ALIKE = 6  # descriptions that share a word
 CALLS = {"mutation": (0, 1), "gistic": (-2, -1.5, -1, 0, 1, 2)}
 
 
@@ -42,9 +43,11 @@ def screened(what: str, table: Table) -> Table:
     if 0 in table.values.shape:
         return table
     if table.samples is not None:
-        table = _one_measure(table)
+        table = _one_measure(what, table)
         names = _texts(table.sample_names)
         reasons = _reasons(names, NOT_PATIENTS)
+        if not table.kind:
+            reasons[(reasons == "") & _descriptions(names)] = "an annotation"
         if (reasons != "").any() and ((reasons != "") | called(names, words.SHORT_STATISTIC)).all():
             raise InputError(
                 f"{what} is not a matrix of patients by features: its samples would be {listing(table.sample_names)}. "
@@ -84,32 +87,30 @@ def _probe(table: Table, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
     return dense(table.indexable[:, :: 1 + table.values.shape[1] // 500][rows]).astype(float)
 
 
-def best_measure(names: list[str]) -> tuple[str, dict[int, str]] | None:
-    """Where names join a sample and a measure, as LFQ intensity P1 does: the measure to read, and its samples."""
-    any_measure = "|".join(words.MEASURES)
-    found: dict[str, dict[int, str]] = {measure: {} for measure in words.MEASURES}
-    for position in np.flatnonzero(called(names, f"({any_measure})[^a-z0-9].+|.+[^a-z0-9]({any_measure})")):
-        for measure in words.MEASURES:
-            free = words.spelt_freely(measure)
-            if parts := re.fullmatch(
-                rf"(?:{free})[\W_]+(?P<after>.+)|(?P<before>.+?)[\W_]+(?:{free})", names[position], re.IGNORECASE
-            ):
-                found[measure][int(position)] = parts["after"] or parts["before"]
-                break
-    offered = [(measure, samples) for measure, samples in found.items() if samples]
-    if not offered:
-        return None
-    (measure, samples), own = offered[0], set(offered[0][1].values())
-    if own <= set(names):
-        return "plain", {position: name for position, name in enumerate(names) if name in own}
-    repeated = any(own & set(others.values()) for _, others in offered[1:])
-    return (re.sub(r"\(.*\)\?_|s\?", "", measure), samples) if repeated or measure in NAMED_MEASURES else None
+def _descriptions(names: pa.Array) -> np.ndarray:
+    """Names without a sample's number that have a descriptive word, unless it is part of how the samples are named."""
+    found = np.zeros(len(names), bool)
+    spaced = compute.replace_substring_regex(names, "([a-z]{2})([A-Z])", r"\1 \2")
+    unnumbered = called(spaced, r"(\D|log2|log10)+|(mean|median|average|avg)[^a-z0-9].*")
+    if unnumbered.any():
+        for pattern in (".*[#%].*", *(f"(.*[^a-z0-9])?{word}([^a-z0-9].*)?" for word in words.DESCRIPTIVE.split("|"))):
+            has_word = called(spaced, pattern)
+            found |= has_word & ((has_word & unnumbered).sum() <= MOST_ALIKE and has_word.mean() < 0.5)
+    return np.asarray(found & unnumbered)
 
 
-def _one_measure(table: Table) -> Table:
-    if not (best := best_measure(table.sample_names.astype(str).tolist())):
+def _one_measure(what: str, table: Table) -> Table:
+    names = table.sample_names.astype(str).tolist()
+    try:
+        best = best_measure(names)
+    except InputError as error:
+        raise InputError(f"{what} is not a matrix of patients by features, as {error}") from None
+    if not best:
         return table
     measure, samples = best
+    numbered = [name for row, name in enumerate(names) if row not in samples and re.search(r"\d", name)]
+    if of_samples(numbered, set(samples.values())).count(False) > len(samples):
+        return table  # the measure is a stray column among the patients, as Reference Intensity is
     reasons = np.array(["" if row in samples else "another measure" for row in range(len(table.sample_names))])
     table = table.without("sample", reasons).noting(f"its {measure} columns")
     return replace(table, samples=pd.Index(samples.values()))
@@ -117,7 +118,12 @@ def _one_measure(table: Table) -> Table:
 
 def _feature_reasons(table: Table, names: pa.Array) -> np.ndarray:
     reasons = _reasons(names, NOT_FEATURES)
+    if len(qualified := np.flatnonzero(compute.match_substring_regex(names, words.QUALIFIER))):
+        names = compute.replace_substring_regex(names, words.QUALIFIER, "")
+        bare = _reasons(names.take(qualified), NOT_FEATURES)
+        reasons[qualified] = np.where(bare == "", reasons[qualified], bare)
     doubtful = np.flatnonzero(called(names, words.CLINICAL_OR_GENE))
+    doubtful = np.setdiff1d(doubtful, qualified[reasons[qualified] != ""])
     reasons[doubtful] = ""
     beside_clinical = np.isin(reasons[reasons != ""], ["an outcome", "a clinical variable"]).any()
     for position in doubtful:
@@ -149,14 +155,23 @@ def _pattern_breakers(table: Table) -> np.ndarray:
 
 
 def _with_settled_calls(table: Table) -> Table:
-    """Blanks beside 1s are 0. A format's kind lapses where the user has changed the values since they were read."""
+    """Blanks beside 1s or allele fractions are 0. A format's kind lapses where the user has changed the values."""
     top = _probe(table, slice(50))
-    top = top[~np.isnan(top)]
-    if table.kind in CALLS and not np.isin(top, CALLS[table.kind]).all():
+    filled = top[~np.isnan(top)]
+    if table.kind in CALLS and not np.isin(filled, CALLS[table.kind]).all():
         return replace(table, kind=None)
-    if table.kind or sparse.issparse(table.values) or (top != 1).any():
+    if table.kind or sparse.issparse(table.values) or ((filled <= 0) | (filled > 1)).any():
         return table
-    ones, blank = table.values == 1, np.isnan(table.values)
-    if ones.any() and blank.any() and (ones | blank).all():
-        return replace(table, values=ones.astype(np.float32), kind="mutation").noting("blanks read as 0")
+    if (filled != 1).any() and filled.size > top.size / 2:
+        return table
+    blank = np.isnan(table.values)
+    filled = table.values[~blank]
+    if filled.size and blank.any() and ((filled == 1).all() or _are_allele_fractions(filled, blank)):
+        return replace(table, values=(~blank).astype(np.float32), kind="mutation").noting("blanks read as 0")
     return table
+
+
+def _are_allele_fractions(filled: np.ndarray, blank: np.ndarray) -> bool:
+    """Beta values are seldom mostly blank in the samples and features that have any, and many of them are near 1."""
+    sporadic = filled.size < 0.4 * (~blank.all(axis=1)).sum() * (~blank.all(axis=0)).sum()
+    return bool(sporadic and filled.min() > 0 and filled.max() <= 1 and np.mean(filled > 0.75) < 0.15)

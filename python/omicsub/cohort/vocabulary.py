@@ -16,12 +16,20 @@ from omicsub.spelling import SUMMARIES
 PATIENT_ID = r"(patient|subject|donor|case|sample|participant)s?_(id|name|barcode)?|barcode|bcr_patient_barcode"
 SUMMARY = "|".join(SUMMARIES).replace(" ", "_")
 ROW_NUMBER = r"unnamed_0|\.\.\.1"  # as pandas and readr call a column without a name
+FEATURE_ID = (
+    r"(gene|feature|probe|probe_set|transcript|protein|peptide|mirna|cpg|metabolite|ensembl_(gene)?|entrez_(gene)?)s?"
+    r"_(id|name|symbol|group)?s?|(hugo|hgnc)_(symbol|id)|symbol|name|accession|id_ref|ilmn_id"
+)
+# The GDC's and Xena's tables, and GEO's channels, add these to a field's name.
+QUALIFIER = r"^(demographic|diagnoses|follow_ups)\.|\.(demographic|diagnoses|follow_ups)$|[:.]ch1$"
+CHROMOSOME = r"#?(chr|chrom|chromosome|seqnames)"
 ANNOTATION = (
     r"entrez_(gene)?_(id)?|(hugo|hgnc)_(symbol|id)|symbol|name|description|cytoband|biotype"
     r"|(gene|locus|probe|transcript|ensembl_(gene)?)_(id|name|symbol|type|biotype|length)s?"
-    r"|chr|chrom|chromosome|seqnames|(loc|gene|tx|chrom)?_(start|end|stop)_(pos|position|bp)?|strand|position|pos"
+    rf"|{CHROMOSOME}|(loc|gene|tx|chrom)?_(start|end|stop)_(pos|position|bp)?|strand|position|pos"
     r"|(eff|effective|exon|exonic|sequence)?_length|width|(percent|percentage)_(gene)?_gc_(content)?"
     r"|gc_(content|percent|pct)|gweight|genomic_coordinate|map_info|composite_element_ref|entity_stable_id"
+    r"|(phospho)?_site|residue"
 )
 _P_VALUE = r"(adj|adjusted|detection|residual)?_[pq]_val(ue)?s?|detection_p?|p_adj(ust(ed)?)?|fdr"
 _SIGNAL = r"(un)?methylated_(signal|intensity)|signal_[ab]|bead_stderr|avg_nbeads"
@@ -31,13 +39,18 @@ STATISTIC = (
     r"|mol_weight_(kda)?|num_(mark|probes)|seg(ment)?_mean|qual"
 )
 SHORT_STATISTIC = r"t|b|f|z|se|sd|fc|lr"  # these could be initials too
+# Words that make a name the description of a column, as in "# Peptides", "MW [kDa]" or "N.Sequences".
+DESCRIPTIVE = (
+    "counts?|number|num|length|weight|kda|calc|coverage|sequences?|peptides?|psms?|aas|spectra|proteins?|genes?|probes?"
+    "|score|prob(ability)?|intensity|ratio|percent|pct|mean|median|average|avg|stdev|variance|missing(ness)?"
+)
 # Of several columns for each sample, the one that is read: best first.
 MEASURES = (
-    "normalized_count",
+    "normali[sz]ed_counts?",
     "reads_per_million_mirna_mapped",
     "avg_beta",
     "beta_value",
-    "lfq_intensity",
+    "(max)?_lfq_intensity",
     "reporter_intensity_corrected",
     "avg_signal",
     "rpkm",
@@ -46,6 +59,14 @@ MEASURES = (
     "fpkm",
     "intensity",
     "ibaq",
+    "abundances?_normali[sz]ed|normali[sz]ed_abundances?",
+    "abundances?",
+)
+# With these, an affix is a measure too, though not one to choose.
+OTHER_MEASURE = "length|signal(_[ab])?|ratio|area|peptides|psms?|coverage|quantity|reads|cpm|rpm|vst|rlog|z_score"
+MEASURE_QUALIFIER = (
+    "raw|unique|total|razor|spectral|normali[sz]ed|scaled|grouped|corrected|effective|sequence|log2|log10|log"
+    "|(un)?methylated"
 )
 # The columns of a file that holds a single sample.
 ONE_SAMPLE = "|".join(MEASURES) + (
@@ -56,21 +77,26 @@ COUNTER = (
     r"|ambiguous)|unassigned_[a-z]+"
 )
 _ENDPOINT = (
-    r"os|pfs|dfs|dss|pfi|dfi|rfs|efs|dmfs|surv|(overall_)?survival|follow_up|fu_time|disease_specific_survival"
-    r"|(progression|disease|relapse|recurrence|event|metastasis)_free_(survival|interval)?"
+    r"os|pfs|dfs|dss|pfi|dfi|rfs|efs|dmfs|drfs|lrfs|bcss|ttp|surv|(overall_)?survival|follow_up|fu_time"
+    r"|disease_specific_(survival)?"
+    r"|(progress(ion)?|disease|relapse|recurrence|event|metastasis)_free_(survival|interval)?"
 )
 _UNIT = r"days?|weeks?|months?|years?"
-STATUS = r"event|(vital|fu)?_status|fustat|censor(ed|ing)?|dead|death|deceased|died|alive|relapsed?|recurrence"
+_SHORT_UNIT = r"wks?|mos?|mons?|yrs?"
+_HORIZON = rf"(\d+|one|two|three|five|ten)_({_UNIT}|{_SHORT_UNIT}|y)"
+STATUS = r"event|(vital|fu)?_status|fustat|cens(or(ed|ing)?)?|cnsr|dead|death|deceased|died|alive|relapsed?|recurrence"
+_DETAIL = rf"time|in|at|{_UNIT}|{_SHORT_UNIT}|{_HORIZON}|{STATUS}|stat|ind|indicator|cdr"
 OUTCOME = (
-    rf"({_ENDPOINT})(_(time|in|{_UNIT}|wks|mos?|yrs?|{STATUS}|stat|ind|indicator|cdr))*|([a-z]+\.)?({STATUS})"
-    rf"|(time|{_UNIT}|{STATUS})_(of)?_({_ENDPOINT})|([a-z]+\.)?(time|{_UNIT})_to_[a-z].*|(time)?_(in)?_({_UNIT})"
+    rf"(x?{_HORIZON}_)?({_ENDPOINT})(_({_DETAIL}))*|fu(_({_DETAIL}))+|([a-z]+\.)?({STATUS})(_(at)?_{_HORIZON})?"
+    rf"|(time|{_UNIT}|{_SHORT_UNIT}|{STATUS}|stat|ind|indicator)_(of)?_({_ENDPOINT}|fu)"
+    rf"|([a-z]+\.)?(time|{_UNIT})_to_[a-z].*|(time)?_(in)?_({_UNIT})|time_(in)?_({_SHORT_UNIT})"
     r"|last_contact_days_to|death_(days_to|event)|progression|response|responder|outcome"
 )
 CLINICAL = (
     r"age_(at_.*|(in)?_years|group)|(diagnosis|patient)_age|year_of_(birth|diagnosis)|gender|ethnicity"
     r"|(ajcc)?_(pathologic(al)?|clinical)?_(tumou?r)?_(stage|grade)|(tumou?r)?_purity|batch_(id|number)?|plate_(id)?"
     r"|(pam50|molecular|published)?_subtype|cluster|label|class|group|condition|treatment|histology|smoking_(status)?"
-    r"|sample_type|cancer_type|diagnosis"
+    r"|sample_type|cancer_type|diagnosis|.*:ch1"
 )
 CLINICAL_OR_GENE = r"age|sex|time|race|bmi|efs"  # in capitals, these are also the names of genes and proteins
 

@@ -11,18 +11,19 @@ import pandas as pd
 
 from omicsub.cohort.containers import Table, annotated_table
 from omicsub.cohort.orientation import patients_in_rows
+from omicsub.cohort.row_names import is_locus, row_names
 from omicsub.cohort.screening import screened
 from omicsub.errors import InputError, listing, require_choice
 from omicsub.files import PathLike
 from omicsub.io.formats import gdc, geo, hdf5
 from omicsub.io.formats.parquet import is_parquet, read_parquet
 from omicsub.io.reshaping import find_format, reshaped
-from omicsub.io.text.columns import Columns, choose_columns, is_corner
+from omicsub.io.text.columns import Columns, choose_columns, is_corner, lists_patients
 from omicsub.io.text.decimal_mark import decimal_mark
 from omicsub.io.text.layout import layout_of, numbered_lines
-from omicsub.io.text.matrix import read_values
+from omicsub.io.text.matrix import Labels, read_values
 from omicsub.io.text.records import read_records
-from omicsub.io.text.source import existing_file, naming, open_lines
+from omicsub.io.text.source import existing_file, naming, open_lines, refuse_unused
 from omicsub.spelling import unescape
 
 
@@ -106,6 +107,7 @@ def open_omic(
     """`omic` picks among those of a GDC download."""
     if patients_in is not None:
         require_choice("patients_in", patients_in, ("rows", "columns"))
+    refuse_unused([path], sheet=sheet, layer=layer)
     if (place := Path(path).expanduser()).exists() and gdc.sample_sheets(place):
         return _open_download(place, omic)
     if place.is_dir():
@@ -119,8 +121,10 @@ def open_omic(
             if hasattr(data := hdf5.read_hdf5(file), "mod"):
                 raise InputError("it holds several omics: give its path in place of the omics, or use read_study().")
             opened = OmicFile(file, annotated_table("it", data, layer), True)
+        elif is_parquet(file):
+            opened = _open_parquet(file, patients_in)
         else:
-            opened = _open_parquet(file) if is_parquet(file) else _open_text(file, decimal, sheet)
+            opened = _open_text(file, patients_in, decimal, sheet)
     if patients_in is not None and opened.turnable:
         opened.in_rows = patients_in == "rows"
     return opened
@@ -138,7 +142,7 @@ def _open_download(place: Path, omic: str | None) -> OmicFile:
     return OmicFile(place, table, True, turnable=False)
 
 
-def _open_text(file: Path, decimal: str | None, sheet: str | None) -> OmicFile:
+def _open_text(file: Path, patients_in: str | None, decimal: str | None, sheet: str | None) -> OmicFile:
     with open_lines(file, sheet) as text:
         lines = numbered_lines(text)
         top = list(islice(lines, 5))
@@ -152,16 +156,16 @@ def _open_text(file: Path, decimal: str | None, sheet: str | None) -> OmicFile:
         cells = (cell for row in layout.first_rows for cell in row[1:])
         mark = decimal_mark(cells, layout.separator, decimal)
         columns = choose_columns(layout.header, layout.first_rows, layout.preamble, mark)
-        names, values = read_values(layout, columns, mark)
+        labels, values = read_values(layout, columns, mark)
     # Xena's tab-separated matrices have "sample" in the corner, above the features.
     if layout.separator == "\t" and layout.header[columns.label].lower() == "sample":
         columns.patients_in_rows = None
     if is_series:
         columns.note = "a GEO series matrix"
-    return _labelled(file, values, names, layout.header, columns)
+    return _labelled(file, values, labels, layout.header, columns, patients_in)
 
 
-def _open_parquet(file: Path) -> OmicFile:
+def _open_parquet(file: Path, patients_in: str | None) -> OmicFile:
     frame = read_parquet(file)
     if table := reshaped(frame):
         return OmicFile(file, table, True, turnable=False)
@@ -172,18 +176,35 @@ def _open_parquet(file: Path) -> OmicFile:
         return OmicFile(file, table, patients_in_rows(rows, columns) is not False)
     chosen = choose_columns(header, [list(map(str, row)) for row in frame.head(50).to_numpy(object)], [], ".")
     values = frame.iloc[:, chosen.values].to_numpy(np.float32, na_value=np.nan)
-    return _labelled(file, values, frame.iloc[:, chosen.label].fillna("").astype(str).tolist(), header, chosen)
+    labels = frame.iloc[:, chosen.labels(header)].astype("string").fillna("").to_numpy(object)
+    return _labelled(file, values, labels, header, chosen, patients_in)
 
 
-def _labelled(file: Path, values: np.ndarray, names: list[str], header: list[str], columns: Columns) -> OmicFile:
-    rows = pd.Index([unescape(name) for name in names])
+def _labelled(
+    file: Path,
+    values: np.ndarray,
+    cells: list[Labels] | np.ndarray,
+    header: list[str],
+    columns: Columns,
+    patients_in: str | None,
+) -> OmicFile:
+    candidates = columns.labels(header)
+    labels = pd.DataFrame(cells, columns=[header[position] for position in candidates], dtype=object)
     across = pd.Index([unescape(header[position]) for position in columns.values])
-    if columns.annotations and len(across) <= 6 and len(rows) >= 3 * rows.nunique():
+    are_patients = patients_in == "rows" if patients_in else patients_in_rows(pd.Index(labels.iloc[:, 0]), across)
+    names, used = row_names(labels, may_join=not are_patients)
+    rows = pd.Index([unescape(name) for name in names.tolist()])
+    may_be_long = columns.annotations and len(across) <= 6 and not is_locus(labels.columns)
+    if may_be_long and len(rows) >= 3 * labels.iloc[:, used[0]].nunique():
         raise InputError(
             f"it is not a matrix, as the names in its column {header[columns.label]!r} repeat. If it is a long table, "
             "call its columns 'sample', 'feature' and 'value'."
         )
-    left_out = [("column", header[position], "an annotation") for position in columns.annotations]
+    unused = sorted({columns.label, *columns.annotations} - {candidates[position] for position in used})
+    left_out = [("column", header[position], "an annotation") for position in unused]
+    table, in_rows = Table(values, rows, across, left_out, source=columns.note), columns.patients_in_rows
+    if used != [0]:
+        table = table.noting(f"rows named by {' and '.join(labels.columns[used])}")
+        in_rows = in_rows if (told := lists_patients(labels.columns[used[0]])) is None else told
     by_names = patients_in_rows(rows, across)
-    table = Table(values, rows, across, left_out, source=columns.note)
-    return OmicFile(file, table, columns.patients_in_rows if by_names is None else by_names)
+    return OmicFile(file, table, in_rows if by_names is None else by_names)

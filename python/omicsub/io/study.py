@@ -18,7 +18,7 @@ from omicsub.files import PathLike
 from omicsub.io.clinical import read_clinical, read_portal_clinical
 from omicsub.io.formats import cbioportal, gdc, hdf5
 from omicsub.io.omic import open_omic
-from omicsub.io.text.source import existing_file, naming
+from omicsub.io.text.source import existing_file, naming, option_for, refuse_unused
 
 ClinicalReader = Callable[[], pd.DataFrame | None]
 
@@ -27,10 +27,15 @@ def read_files(
     paths: Mapping[str, PathLike],
     known_patients: Iterable[pd.Index] = (),
     patients_in: Mapping[str, str] | None = None,
-    **options: str | None,
+    decimal: str | None = None,
+    sheet: str | None = None,
+    layer: str | None = None,
 ) -> dict[str, Table]:
     """Where a file's names don't tell its orientation, its patients are the axis that the other inputs share."""
-    files = {name: open_omic(path, (patients_in or {}).get(name), omic=name, **options) for name, path in paths.items()}
+    files = {}
+    for name, path in paths.items():
+        own = option_for(path, "sheet", sheet), option_for(path, "layer", layer)
+        files[name] = open_omic(path, (patients_in or {}).get(name), decimal, *own, omic=name)
     certain = [*known_patients, *(file.axes[not file.in_rows] for file in files.values() if file.in_rows is not None)]
     doubtful = [file for file in files.values() if file.in_rows is None]
     for file in doubtful:
@@ -89,8 +94,7 @@ def open_study(
     """The omics, and a function that reads the clinical table, which not every caller needs."""
     place, files = Path(path).expanduser(), dict(files or {})
     is_hdf5 = place.suffix.lower() in hdf5.SUFFIXES
-    if layer is not None and not is_hdf5:
-        raise InputError(f"`layer` is for .h5ad and .h5mu files, and {str(path)!r} is neither.")
+    refuse_unused([path], layer=layer)
     if not is_hdf5 and not (place.exists() and is_study(place)):
         raise InputError(f"There is no folder at {str(path)!r}.")
     if is_hdf5:

@@ -11,9 +11,21 @@ import pandas as pd
 from omicsub.cohort.containers import Table
 from omicsub.cohort.sample_ids import is_barcode, patient_key, patient_keys, tissue_codes, tumour_ranks
 
-NOT_TUMOUR = re.compile(r"normal|control|cell.?line|xenograft|organoid|cancer model", re.IGNORECASE)
-# Best first. A type that is not stated comes after the primary tumour.
-TUMOUR_TYPES = ("^(?!.*(additional|new)).*primary", None, "recur|relaps|progress|treatment", "metasta")
+NOT_TUMOUR = re.compile(
+    r"normal|control|healthy|germline|\bnat\b|adjacent|(peri|para|non).?(tumou?r|cancer)|non.?(malignant|neoplastic)"
+    r"|cell.?line|xenograft|\bpdx\b|organoid|cancer model",
+    re.IGNORECASE,
+)
+# The first that matches gives a type its rank, and the lowest rank is chosen.
+TUMOUR_TYPES = {
+    "(?<!non.)(?<!non)metasta": 5,
+    "recur|relaps|progress|(?<!pre.)(?<!pre)treatment(?!.na)": 4,
+    "(additional|new|second).*primary|(non|not).?primary": 3,
+    "primary": 0,
+    "tumou?r|cancer|diagnos": 1,
+}
+UNSTATED = 2
+BLOOD = "blood|pbmc|buffy|saliva|buccal"
 
 
 def sample_key(name: str) -> str:
@@ -22,8 +34,9 @@ def sample_key(name: str) -> str:
 
 
 def _rank(sample_type: str) -> int:
-    ranks = (rank for rank, words in enumerate(TUMOUR_TYPES) if words and re.search(words, sample_type, re.IGNORECASE))
-    return max(ranks, default=TUMOUR_TYPES.index(None))
+    return next(
+        (rank for words, rank in TUMOUR_TYPES.items() if re.search(words, sample_type, re.IGNORECASE)), UNSTATED
+    )
 
 
 def passed_over(assays: pd.DataFrame, *, same_type_serves: bool) -> pd.Series:
@@ -35,6 +48,10 @@ def passed_over(assays: pd.DataFrame, *, same_type_serves: bool) -> pd.Series:
         key=assays["sample"].map(sample_key), rank=assays["type"].map(_rank), code=tumour_ranks(assays["sample"])
     )
     is_tumour = (assays["code"] >= 0) & ~assays["type"].map(NOT_TUMOUR.search).astype(bool)
+    # Blood is the tumour in a leukaemia, but the matched normal in a study that has it beside a stated tumour.
+    is_blood = (assays["rank"] == UNSTATED) & assays["type"].str.contains(BLOOD, case=False)
+    if assays["patient"][is_blood].isin(assays["patient"][is_tumour & (assays["rank"] < UNSTATED)]).any():
+        is_tumour &= ~is_blood
     tumours = assays[is_tumour]
     tumours = tumours.assign(lacks=-tumours.groupby("key")["omic"].transform("nunique"))
     tumours = tumours.sort_values(["rank", "code", "lacks", "key"])

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omicsub.cohort.containers import NOTES, Table, as_table
+from omicsub.cohort.containers import NOTES, Table, as_table, named_rows, without_row_numbers
+from omicsub.cohort.vocabulary import CHROMOSOME, called
 from omicsub.errors import InputError
 from omicsub.io.reshaping import reshaped
 from omicsub.r.columns import TAG, features_from_r, frame_from_r, id_text, integer64_values, names_from_r
@@ -37,8 +38,9 @@ def table_from_r(omic: dict[str, Any]) -> Table:
         raise InputError(f"Can't read omic {name!r}: {error}") from None
     for column, kind in (omic["not_measurements"] or {}).items():
         raise InputError(f"Column {column!r} of omic {name!r} is a {kind}, not a sample's measurements: leave it out.")
-    if omic["row_names"] != "text" and _starts_with_ids(frame):
-        frame = frame.iloc[:, 1:].set_axis(id_text(frame.iloc[:, 0]))
+    if omic["row_names"] != "text" and _starts_with_ids(frame := without_row_numbers(frame)):
+        frame = named_rows(frame, may_join=True)
+        frame = frame.set_axis(id_text(frame.index))
     elif omic["row_names"] != "automatic":
         frame = frame.set_axis(features_from_r(omic["index"]))
     return _through_sample_map(as_table(name, frame).transposed(), omic)
@@ -53,7 +55,7 @@ def _starts_with_ids(frame: pd.DataFrame) -> bool:
         return first.dtype.kind == "O"
     if not (first.dropna() % 1 == 0).all():
         return False
-    if _ID_HEADER.fullmatch(header) or _ID_HEADER.fullmatch(plain_name(header)):
+    if _ID_HEADER.fullmatch(header) or _ID_HEADER.fullmatch(plain_name(header)) or called([header], CHROMOSOME)[0]:
         return True
     # Distinct whole numbers beside fractions are no sample's measurements.
     others = frame.iloc[:, 1:20].select_dtypes("number")

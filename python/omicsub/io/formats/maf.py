@@ -14,7 +14,7 @@ from omicsub.io.text.records import GENE_COLUMNS, SAMPLE_COLUMNS, Fields, Record
 
 # As plain names: the MAF's classes, then the Sequence Ontology's terms, then ANNOVAR's and common short forms.
 NON_SILENT = re.compile(
-    r"(?!denovo|ncrna).*(frameshift|inframe|missense|nonsense|nonstop|splicesite|translationstartsite"
+    r"(?!denovo|ncrna).*(frameshift|inframe|missense|nonsense|nonstop|splicesite|translationstartsite|startcodon(snp|ins|del)"
     r"|stopgain|stoplos|startlos|splice(acceptor|donor)|proteinaltering"
     r"|nonsynonymous|splicing|truncating|^splice$)"
 )
@@ -26,7 +26,7 @@ CLASSES = {
     "In-frame": "inframe|nonframeshift",
     "Missense": "missense|nonsynonymous",
 }
-NOT_MUTATED = {"status": ("wildtype", "loh", "none"), "validation": ("wildtype", "redacted", "invalid")}
+NOT_MUTATED = {"status": ("wildtype", "loh", "none", "uncalled"), "validation": ("wildtype", "redacted", "invalid")}
 EFFECT_COLUMNS = ("variantclassification", "effect", "consequence", "mutationtype", "consequencetype", "exonicfunc")
 VARIANT_COLUMNS = (
     "hgvspshort",

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from omicsub.cohort.containers import Table
-from omicsub.cohort.screening import best_measure
+from omicsub.cohort.measures import best_measure
 from omicsub.io.text.records import Fields, Records, find_fields
 
 FLAGS = {"reverse": "a decoy", "contaminant": "a contaminant", "site": "only identified by site"}

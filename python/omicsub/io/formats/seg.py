@@ -34,11 +34,8 @@ def to_table(records: Records) -> Table:
     """Each bin has the mean log2 ratio of its segments, weighted by their overlap; it is missing where it has none."""
     rows, samples = pd.factorize(records.filled("sample"))
     names = records.filled("chromosome").str.replace(r"^(chr)?0*", "", case=False, regex=True)
-    if "ratio" in records.cells:
-        ratio, measure = records.numbers("ratio"), records.names["ratio"]
-    else:
-        ratio = np.log2(np.maximum(records.numbers("copies"), LEAST_COPIES) / 2)
-        measure = f"log2({records.names['copies']} / 2)"
+    role = "ratio" if "ratio" in records.cells else "copies"
+    ratio, measure = records.numbers(role), records.names[role]
     start, end = np.maximum(records.numbers("start") - 1, 0), records.numbers("end")
     chromosome = AUTOSOMES.get_indexer(names)
     used = (chromosome >= 0) & ~np.isnan(ratio)
@@ -46,6 +43,8 @@ def to_table(records: Records) -> Table:
         raise InputError(f"it has no segment on chromosomes 1 to 22, only on {listing(names.unique())}.")
     if (wrong := used & ~((start < end) & (end <= BINS_PER_CHROMOSOME * BIN_BASES))).any():
         raise InputError(f"the start and end of row {wrong.argmax() + 1} below the header are not a human segment's.")
+    if role == "copies" or _are_copies(ratio[used], (end - start)[used]):
+        ratio, measure = np.log2(np.maximum(ratio, LEAST_COPIES) / 2), f"log2({measure} / 2)"
     offset = chromosome * BINS_PER_CHROMOSOME * BIN_BASES
     segments = pd.DataFrame({"start": start + offset, "end": end + offset, "ratio": ratio})[used]
     check_memory("The table of bins", 8 * len(samples) * len(AUTOSOMES) * BINS_PER_CHROMOSOME)
@@ -61,6 +60,11 @@ def to_table(records: Records) -> Table:
     source = f"segments, {measure} in bins of 1 Mb"
     kept = pd.DataFrame({"sample": samples[rows], "bases": end - start, "ratio": ratio})[used]
     return Table(values[:, covered], samples, pd.Index(bins), left_out, source=source, kind="continuous", records=kept)
+
+
+def _are_copies(values: np.ndarray, bases: np.ndarray) -> bool:
+    """Over a genome, log ratios lie around 0, and copies around 2 or more."""
+    return bool(values.min() >= 0 and np.average(values, weights=bases) >= 1.5)
 
 
 def _binned(segments: pd.DataFrame, n_bins: int) -> np.ndarray:

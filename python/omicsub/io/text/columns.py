@@ -27,6 +27,10 @@ class Columns:
     patients_in_rows: bool | None = None  # as far as the layout itself tells
     note: str = ""  # the format, or the measure that was chosen
 
+    def labels(self, header: list[str]) -> list[int]:
+        """The columns that may name the rows, the likeliest first."""
+        return [self.label, *(position for position in self.annotations if header[position])]
+
 
 def is_corner(name: str) -> bool:
     """Whether a column of this name holds the rows' names."""
@@ -81,7 +85,7 @@ def choose_columns(header: list[str], rows: list[list[str]], preamble: list[list
         warn(f"Column {listing(strays)} holds text and no numbers, and was left out.")
     if unnamed := [position for position in values if not header[position]]:
         raise InputError(f"column {unnamed[0] + 1} has values but no name.")
-    return Columns(label, values, sorted(annotations), patients_in_rows=_orientation(header[label]))
+    return Columns(label, values, sorted(annotations), patients_in_rows=lists_patients(header[label]))
 
 
 def _label_column(preview: _Preview, first: int) -> int:
@@ -92,7 +96,7 @@ def _label_column(preview: _Preview, first: int) -> int:
     texts = [position for position in range(first + 1, len(header)) if preview.is_text(position)]
     if not header[first] and not preview.counts_rows(first):
         # These may be names, such as Entrez ids; beside a column of patients they are a filtered table's row numbers.
-        return next((position for position in texts if _orientation(header[position])), first)
+        return next((position for position in texts if lists_patients(header[position])), first)
     if texts:
         return min(texts, key=lambda position: not is_corner(header[position]))
     like_next = re.sub(r"\d+", "0", header[first]) == re.sub(r"\d+", "0", "".join(header[first + 1 : first + 2]))
@@ -102,7 +106,7 @@ def _label_column(preview: _Preview, first: int) -> int:
     return first
 
 
-def _orientation(name: str) -> bool | None:
+def lists_patients(name: str) -> bool | None:
     """Whether a column of this name lists patients."""
     corner = plain_name(name)
     if called([corner], PATIENT_ID)[0]:
@@ -131,5 +135,5 @@ def _two_line_columns(preview: _Preview, label: int, others: list[int]) -> Colum
         raise InputError(f"its row {second[label]!r} holds text where numbers belong, such as {second[others[0]]!r}.")
     chosen = known[0] if known else offered.pop()
     values = [position for position in others if measures[position] == chosen]
-    in_rows = _orientation(preview.header[label])
+    in_rows = lists_patients(preview.header[label])
     return Columns(label, values, [], rows_to_skip=1, patients_in_rows=in_rows, note=second[values[0]])

@@ -24,14 +24,15 @@ from omicsub.spelling import parse_number
 
 CHUNK_CHARACTERS = 2**23
 COMMON_MISSING = ["", "NA", "NaN", "nan", "N/A", "null", "NULL", "#N/A"]
+Labels = tuple[str, ...]  # a row's cells in `Columns.labels`
 
 
-def read_values(layout: Layout, columns: Columns, decimal: str) -> tuple[list[str], np.ndarray]:
-    """The rows' names, and their values as float32."""
-    names: list[str] = []
+def read_values(layout: Layout, columns: Columns, decimal: str) -> tuple[list[Labels], np.ndarray]:
+    """The rows' labels, and their values as float32."""
+    names: list[Labels] = []
     values = array("f")  # grows in place, so that the matrix is never held twice
 
-    def append(chunk: list[tuple[str, str]]) -> None:
+    def append(chunk: list[tuple[Labels, str]]) -> None:
         own_names, texts = map(list, zip(*chunk, strict=True))
         numbers = _parse(texts, layout, columns, own_names, decimal)
         check_memory("The rest of the file", 8 * numbers.nbytes)
@@ -52,9 +53,9 @@ def read_values(layout: Layout, columns: Columns, decimal: str) -> tuple[list[st
     return names, np.frombuffer(values, np.float32).reshape(len(names), len(columns.values))
 
 
-def _rows(layout: Layout, columns: Columns) -> Iterator[tuple[str, str]]:
-    """Each row's name, and its values one to a line. Regular lines are never split into cells."""
-    separator, first = layout.separator, columns.values[0]
+def _rows(layout: Layout, columns: Columns) -> Iterator[tuple[Labels, str]]:
+    """Each row's labels, and its values one to a line. Regular lines are never split into cells."""
+    separator, first, labels = layout.separator, columns.values[0], columns.labels(layout.header)
     trailing = columns.label < first and columns.values == list(range(first, len(layout.header)))
     leading_cells = re.compile(rf'(?:(?:"[^"]*"|[^"{separator}]*)[{separator}]){{{first}}}')
     for number, line in islice(layout.lines, columns.rows_to_skip, None):
@@ -62,15 +63,15 @@ def _rows(layout: Layout, columns: Columns) -> Iterator[tuple[str, str]]:
         rest = line[lead.end() :] if lead else ""
         regular = rest.count(separator) == len(columns.values) - 1 and '"' not in rest and rest[:1] not in separator
         if lead and regular and (separator != " " or "  " not in line):
-            yield split(lead[0], separator)[columns.label], rest.replace(separator, "\n")
+            yield tuple(map(split(lead[0], separator).__getitem__, labels)), rest.replace(separator, "\n")
         elif cells := layout.cells(number, line):
             name = cells[columns.label]
             if not name and columns.annotations and layout.header[columns.annotations[0]].lower().startswith("entrez"):
                 name = cells[columns.annotations[0]]  # cBioPortal leaves the symbol of some genes blank
-            yield name, "\n".join([cells[position] for position in columns.values])
+            yield (name, *(cells[at] for at in labels[1:])), "\n".join([cells[position] for position in columns.values])
 
 
-def _chunks(rows: Iterator[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
+def _chunks(rows: Iterator[tuple[Labels, str]]) -> Iterator[list[tuple[Labels, str]]]:
     chunk, size = [], 0
     for row in rows:
         chunk.append(row)
@@ -82,7 +83,7 @@ def _chunks(rows: Iterator[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
         yield chunk
 
 
-def _parse(rows: list[str], layout: Layout, columns: Columns, names: list[str], decimal: str) -> np.ndarray:
+def _parse(rows: list[str], layout: Layout, columns: Columns, names: list[Labels], decimal: str) -> np.ndarray:
     text = "\n".join([*rows, ""])
     try:
         table = csv.read_csv(
@@ -101,7 +102,7 @@ def _parse(rows: list[str], layout: Layout, columns: Columns, names: list[str], 
     if None in numbers:
         row, column = divmod(position := numbers.index(None), len(columns.values))
         raise InputError(
-            f"there is text where a number belongs: {cells[position].strip()!r} in row {names[row]!r}, column "
+            f"there is text where a number belongs: {cells[position].strip()!r} in row {names[row][0]!r}, column "
             f"{layout.header[columns.values[column]]!r}."
         )
     with np.errstate(over="ignore"):

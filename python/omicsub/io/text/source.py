@@ -6,7 +6,7 @@ import csv
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -21,6 +21,7 @@ from omicsub.files import PathLike
 from omicsub.limits import MOST_SHEET_BYTES, check_file_size
 
 SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xls")
+OPTION_SUFFIXES = {"sheet": SHEET_SUFFIXES, "layer": (".h5ad", ".h5mu")}
 HEAD_BYTES = 2**22
 NON_ASCII = bytes(range(128, 256))
 
@@ -48,7 +49,20 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"Can't read {str(path)!r}: it is cut short, damaged or not a table ({error}).") from error
 
 
+def option_for(path: PathLike, option: str, value: str | None) -> str | None:
+    """Of a `sheet` or `layer` that serves several files, what this one gets."""
+    return value if Path(path).suffix.lower() in OPTION_SUFFIXES[option] else None
+
+
+def refuse_unused(paths: Sequence[PathLike], **options: str | None) -> None:
+    for option, value in options.items():
+        if value is not None and all(option_for(path, option, value) is None for path in paths):
+            suffixes = ", ".join(OPTION_SUFFIXES[option])
+            raise InputError(f"`{option}` is only for {suffixes} files, not for {listing(list(map(str, paths)))}.")
+
+
 def open_lines(path: Path, sheet: str | None) -> TextIO:
+    refuse_unused([path], sheet=sheet)
     if path.suffix.lower() in SHEET_SUFFIXES:
         return io.StringIO(_worksheet(path, sheet).to_csv(sep="\t", header=False, index=False, lineterminator="\n"))
     with xopen(path, "rb", threads=0) as file:
