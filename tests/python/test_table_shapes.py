@@ -87,7 +87,7 @@ def test_tissues_times_and_replicates_are_not_measures(suffixes):
 
 
 def test_measures_of_which_none_is_best_are_refused():
-    with pytest.raises(InputError, match="several measures .* beta values"):
+    with pytest.raises(InputError, match=r"several measures .* beta values"):
         as_tables(doubled(" Unmethylated Signal", " Methylated Signal"))
     with pytest.raises(InputError, match="keep only the one"):
         as_tables(doubled("_area", "_ratio"))
@@ -95,6 +95,8 @@ def test_measures_of_which_none_is_best_are_refused():
 
 def test_descriptions_are_not_patients_whatever_their_values():
     extra = ["Coverage [%]", "# AAs", "MW [kDa]", "calc. pI", "N.Sequences", "NumberPSM", "Reference Intensity"]
+    limma = VALUES.assign(**dict.fromkeys(["logFC", "t", "B"], VALUES["Patient1"])).set_axis(GENES).T
+    assert as_tables(limma)["omic1"].samples.tolist() == PATIENTS
     frame = VALUES.assign(**dict.fromkeys([*extra, "Mary Ann"], VALUES["Patient1"])).set_axis(GENES).T
     assert as_tables(frame)["omic1"].samples.tolist() == [*PATIENTS, "Mary Ann"]
     lettered = VALUES.set_axis([f"{letter}_counts" for letter in "ABCDEFGH"], axis=1).set_axis(GENES).T

@@ -54,6 +54,9 @@ def screened(what: str, table: Table) -> Table:
                 "If it holds one sample, join the samples in one table, or give the folder of a GDC download with its "
                 "sample sheet."
             )
+        short = called(names, words.SHORT_STATISTIC)
+        if (reasons == "a statistic").any() and (short | (reasons != "") | called(names, r".*\d.*")).all():
+            reasons[short] = "a statistic"  # as limma's t and B are, where no patient goes by initials
         table = table.without("sample", reasons)
     if table.features is not None:
         reasons = _feature_reasons(table, _texts(table.features))

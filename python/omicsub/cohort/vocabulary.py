@@ -38,7 +38,7 @@ STATISTIC = (
     r"|base_mean|ave_expr|lfc_se|stat(istic)?|score|median|variance|std_(dev|err)|peptides|unique_peptides"
     r"|mol_weight_(kda)?|num_(mark|probes)|seg(ment)?_mean|qual"
 )
-SHORT_STATISTIC = r"t|b|f|z|se|sd|fc|lr"  # these could be initials too
+SHORT_STATISTIC = r"t|b|f|z|se|sd|cv|fc|lr"  # these could be initials too
 # Words that make a name the description of a column, as in "# Peptides", "MW [kDa]" or "N.Sequences".
 DESCRIPTIVE = (
     "counts?|number|num|length|weight|kda|calc|coverage|sequences?|peptides?|psms?|aas|spectra|proteins?|genes?|probes?"
