@@ -66,7 +66,7 @@ def predict(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     model, given = omicsub.load(arguments.model), read_inputs(arguments)
     table = model.assign(given.omics or {}, **_new_patient_options(arguments, model, given))
     write_csv(table, scratch / "predictions.csv")
-    return Fit(table.assign(subtype=table["subtype"].astype(object).fillna("no call").astype(str))).sizes()
+    return Fit(table.assign(subtype=table["subtype"].astype("string").fillna("no call"))).sizes()
 
 
 def explain(arguments: Namespace, scratch: Path) -> pd.DataFrame:

@@ -19,7 +19,7 @@ SHUFFLES = 39
 PLAINLY_MORE = 1.5  # times a shuffle's association, which varies by a few percent
 
 
-def tested_views(views: Views, screens: list[Screen], kinds: list[str]) -> tuple[Views, np.ndarray]:
+def views_for_null(views: Views, screens: list[Screen], kinds: list[str]) -> tuple[Views, np.ndarray]:
     """A sample without noisy patients and second copies, and which omics can show structure at all."""
     usable = np.ones(len(views.present), bool)
     for has, screen in zip(views.present.T, screens, strict=True):

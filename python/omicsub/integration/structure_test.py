@@ -10,7 +10,7 @@ import numpy as np
 
 from omicsub.errors import NoStructureWarning, warn
 from omicsub.integration.graph import fuse
-from omicsub.integration.null_views import tested_views
+from omicsub.integration.null_views import views_for_null
 from omicsub.integration.projection import Views
 from omicsub.integration.projection_fitting import FEWEST_FEATURES_FOR_NOISE
 from omicsub.integration.screening import Screen
@@ -46,7 +46,7 @@ def report_structure(p_value: float) -> Step:
 
 def structure_p_value(views: Views, screens: list[Screen], kinds: list[str]) -> float:
     """How often one population gives a graph that falls apart as readily as the cohort's, at its best k."""
-    views, telling = tested_views(views, screens, kinds)
+    views, telling = views_for_null(views, screens, kinds)
     if _only_noise([screen for screen, tells in zip(screens, telling, strict=True) if tells]):
         return 1.0  # sparse or skewed noise is not Gaussian, and would pass for structure below
     rng = np.random.default_rng(0)
