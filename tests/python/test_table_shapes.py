@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from omicsub import InputError, OmicsubWarning, read_clinical, read_omic
+from omicsub import InputError, OmicsubWarning, burden_table, read_clinical, read_omic
 from omicsub.cli import main
 from omicsub.clinical.endpoints import outcome_columns
 from omicsub.cohort.alignment import align
@@ -146,6 +146,13 @@ def test_copies_in_a_column_of_ratios(write):
     segments = "ID,chrom,loc.start,loc.end,seg.mean\na,1,1,1000000,{}\na,2,1,1000000,4\n"
     assert read_omic(write(segments.format(1))).loc["a"].tolist() == [-1, 1]
     assert read_omic(write(segments.format(-1))).loc["a"].tolist() == [-1, 4]
+    assert read_omic(write(segments.replace(",4", ",2").format(0.5))).loc["a"].tolist() == [-1, 1]
+
+
+def test_a_variant_listed_twice_counts_once_in_the_burden(write):
+    rows = [f"{sample},NF1,Missense_Mutation,{start}" for sample, start in ("a5", "a5", "a9", "b5")]
+    maf = write("\n".join(["Tumor_Sample_Barcode,Hugo_Symbol,Variant_Classification,Start_Position", *rows]))
+    assert burden_table({"a": 1, "b": 2}, maf)["value"].tolist() == [2, 1]
 
 
 def test_start_codons_count_and_uncalled_variants_do_not(write):

@@ -19,7 +19,8 @@ def arguments_from_r(arguments: dict[str, Any]) -> dict[str, Any]:
     """NULL leaves an argument at its Python default."""
     given = settle_row_numbers({name: from_r(value) for name, value in arguments.items() if value is not None})
     # Two cohorts share `time` and `event`, so these can point at a Surv only if the user has named it.
-    needed, changes = "time" in (given if "new_clinical" in given else arguments), {}
+    needed = "time" in (given if "new_clinical" in given else arguments)
+    changes: dict[str, Any] = {}
     for name in ("clinical", "new_clinical"):
         if isinstance(table := arguments.get(name), dict) and table.get("survival"):
             found = with_surv_columns(given | {"clinical": given[name]}, table["survival"], needed)

@@ -47,7 +47,10 @@ def fit_to_r(model: Any, content: bytes | None = None) -> dict[str, Any]:
 
 
 def named_to_r(
-    model: Any, names: dict[str, str], colours: dict[str, str] | None = None, assignments: pd.DataFrame | None = None
+    model: Any,
+    names: dict[int | str, str],
+    colours: dict[str, str] | None = None,
+    assignments: pd.DataFrame | None = None,
 ) -> dict[str, Any]:
     """R's rows may be a subset of the model's, or all that is left of them, so they are renamed beside it."""
     named = name_subtypes(model, names, colours)

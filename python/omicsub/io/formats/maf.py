@@ -50,6 +50,7 @@ def fields(header: list[str]) -> Fields | None:
         variant=VARIANT_COLUMNS,
         status=["mutationstatus"],
         validation=["validationstatus"],
+        position=["startposition", "start", "position", "pos"],
     )
     only_lists_genes = len(header) == 2 and found.get("sample") == 0
     if {"sample", "gene"} <= set(found) and ({"effect", "variant"} & set(found) or only_lists_genes):
@@ -79,6 +80,10 @@ def non_silent(records: Records) -> pd.DataFrame:
         counts &= variants["class"].notna()
     for role, values in NOT_MUTATED.items():
         counts &= ~records.plain(role).isin(values)
+    if "position" in records.cells:  # a variant may be listed once for each caller or transcript
+        placed = variants.assign(position=records.text("position"))[counts]
+        repeated = placed.duplicated(["sample", "gene", "position"]) & placed["position"].str.isdecimal()
+        counts &= ~repeated.reindex(variants.index, fill_value=False)
     return variants[counts]
 
 

@@ -43,8 +43,9 @@ def to_table(records: Records) -> Table:
         raise InputError(f"it has no segment on chromosomes 1 to 22, only on {listing(names.unique())}.")
     if (wrong := used & ~((start < end) & (end <= BINS_PER_CHROMOSOME * BIN_BASES))).any():
         raise InputError(f"the start and end of row {wrong.argmax() + 1} below the header are not a human segment's.")
-    if role == "copies" or _are_copies(ratio[used], (end - start)[used]):
-        ratio, measure = np.log2(np.maximum(ratio, LEAST_COPIES) / 2), f"log2({measure} / 2)"
+    if neutral := 2 if role == "copies" else _neutral_value(ratio[used], (end - start)[used]):
+        ratio = np.log2(np.maximum(ratio / neutral, LEAST_COPIES / 2))
+        measure = f"log2({measure} / 2)" if neutral == 2 else f"log2({measure})"
     offset = chromosome * BINS_PER_CHROMOSOME * BIN_BASES
     segments = pd.DataFrame({"start": start + offset, "end": end + offset, "ratio": ratio})[used]
     check_memory("The table of bins", 8 * len(samples) * len(AUTOSOMES) * BINS_PER_CHROMOSOME)
@@ -62,9 +63,10 @@ def to_table(records: Records) -> Table:
     return Table(values[:, covered], samples, pd.Index(bins), left_out, source=source, kind="continuous", records=kept)
 
 
-def _are_copies(values: np.ndarray, bases: np.ndarray) -> bool:
-    """Over a genome, log ratios lie around 0, and copies around 2 or more."""
-    return bool(values.min() >= 0 and np.average(values, weights=bases) >= 1.5)
+def _neutral_value(values: np.ndarray, bases: np.ndarray) -> int:
+    """Over a genome, log ratios lie around 0, plain ratios around 1, and copies around 2 or more."""
+    mean = np.average(values, weights=bases)
+    return 0 if values.min() < 0 or mean < 0.8 else 1 if mean < 1.5 else 2
 
 
 def _binned(segments: pd.DataFrame, n_bins: int) -> np.ndarray:

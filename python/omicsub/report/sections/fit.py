@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from omicsub import figures
 from omicsub.integration.select_k import choose
@@ -95,10 +96,9 @@ def alternatives(context: ReportContext) -> Iterator[Block]:
 
 
 def latent(context: ReportContext) -> Iterator[Block]:
-    try:
+    prepared = context.given_omics
+    with suppress(SectionSkipped):  # some of the fit's omics will do
         prepared = context.clustered
-    except SectionSkipped:
-        prepared = context.given_omics
     with skipping():
         space = latent_space(context.fit, prepared)
         omics = prepared and omics_space(context.fit, prepared)
