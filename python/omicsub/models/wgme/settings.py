@@ -56,7 +56,7 @@ class Settings:
         )
 
     def force_guide(self) -> Settings:
-        return replace(self, guide_weight=10.0, omic_dropout=0.0)
+        return replace(self, guide_weight=10.0, omic_dropout=0.0, reg_covar=0.01)
 
 
 PRESETS = {
