@@ -41,7 +41,7 @@ expect_plot <- function(plot, columns = NULL, rows = 6) {
   if (length(columns)) {
     data <- as.data.frame(plot$data)[unique(round(seq(1, nrow(plot$data), length.out = rows))), columns, drop = FALSE]
     data[] <- lapply(data, function(column) if (is.double(column)) signif(column, 3) else column)
-    expect_snapshot_output(print(data, row.names = FALSE))
+    expect_snapshot_output(print(data, row.names = FALSE), cran = TRUE)
   }
   invisible(plot)
 }

@@ -1,5 +1,6 @@
 test_that("the tests are R's own", {
-  ties <- clinical_association(fit, acc$clinical, c("age", "sex"))
-  expect_equal(ties$p_value[ties$variable == "age"], kruskal.test(age ~ subtype, patients)$p.value)
-  expect_equal(ties$p_value[ties$variable == "sex"], chisq.test(patients$sex, patients$subtype)$p.value)
+  ties <- clinical_association(published, acc$clinical)
+  subtype <- acc$clinical$published_subtype
+  expected <- list(age = kruskal.test(acc$clinical$age, subtype), sex = chisq.test(acc$clinical$sex, subtype))
+  for (name in names(expected)) expect_equal(ties$p_value[ties$variable == name], expected[[name]]$p.value)
 })

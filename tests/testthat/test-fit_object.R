@@ -16,9 +16,9 @@ for (file in list.files(test_path("fixtures"), "^v[0-9]+-fit[.]rds$")) {
   })
 }
 
-# In version 1 a fit had neither record nor batches.
+# In version 1 a fit had no record, batches or labels.
 as_version_1 <- function(fit) {
-  attr(fit, "omicsub")[c("record", "batch", "adjust")] <- NULL
+  attr(fit, "omicsub")[c("record", "batch", "adjust", "labels")] <- NULL
   attr(fit, "omicsub")$version <- 1L
   fit
 }
