@@ -143,3 +143,14 @@ def test_a_version_1_file_also_takes_another_platform(name):
         assigned = model.assign({"rna": other})
     assert np.mean(assigned["subtype"] == model.predict({"rna": rna})) > 0.8
     assert 0.5 < assigned.attrs["retained"] <= 1
+
+
+@pytest.mark.parametrize("gained", [0, 0.3])
+def test_a_genome_without_losses_is_not_taken_for_betas(gained):
+    rng = np.random.default_rng(0)
+    arms = rng.choice([-0.4, 0, 0.4], (3, 20))[np.arange(60) % 3] * rng.uniform(0.1, 1, (60, 1))
+    ratios = pd.DataFrame(arms.repeat(10, axis=1) + rng.normal(0, 0.15, (60, 200))).add_prefix("gene")
+    model, flat = FusedGraph(3).fit({"cnv": ratios}), ratios[:1] * 0 + gained * (np.arange(200) < 50)
+    calls = model.assign({"cnv": flat})
+    assert calls.attrs["scale"] == {"cnv": "training"}
+    pd.testing.assert_frame_equal(calls, model.assign({"cnv": flat}, rescale=False))

@@ -85,5 +85,6 @@ def possible_recodings(values: np.ndarray, scaler: Scaler) -> list[Recoding]:
         logged = [_logged_like(scaler.transform), *LOGGED] if scaler.kind == "counts" else LOGGED
         return logged if np.mean(cells > LARGEST_LOG) > 0.02 else [AS_GIVEN, *logged]
     if scaler.kind == "continuous" and non_negative and high <= 1:
-        return M_VALUES if ndtr(-centres / scaler.sd).mean() > 0.25 else [AS_GIVEN, *M_VALUES]
+        # The log ratios of a genome without losses lie between 0 and 1 too.
+        return [*M_VALUES, AS_GIVEN] if ndtr(-centres / scaler.sd).mean() > 0.25 else [AS_GIVEN, *M_VALUES]
     return [AS_GIVEN]
