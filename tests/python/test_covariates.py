@@ -43,6 +43,21 @@ def test_adjusting_finds_the_subtypes_and_carries_over_to_new_patients(impure):
         model.assign(new, adjust=clinical["purity"].rename("age"))
 
 
+@pytest.mark.parametrize("unit", [1, 100])
+def test_a_new_patients_covariate_in_another_unit_or_spelling_is_refused(impure, unit):
+    omics, clinical = impure
+    skewed = np.r_[1000, np.arange(119) % 7]
+    covariates = (clinical[["purity"]] * unit).assign(burden=skewed, site=["a", "b"] * 60)
+    model = FusedGraph(3).fit(omics, adjust=covariates)
+    for rows in (slice(1), slice(None)):
+        new = {name: x[rows] for name, x in omics.items()}
+        assert model.predict(new, rescale=False, adjust=covariates).tolist() == model.labels_[rows].tolist()
+        with pytest.raises(InputError, match=r"'purity' runs from .* the fit's unit"):
+            model.assign(new, adjust=covariates.assign(purity=clinical["purity"] * 100 / unit))
+    with pytest.raises(InputError, match="'site' has 'A', 'B'"):
+        model.assign(omics, adjust=covariates["site"].str.upper())
+
+
 @pytest.mark.parametrize(
     ("adjust", "message"),
     [

@@ -135,7 +135,7 @@ class Transfer:
         empty: list[Values] = [np.empty((0, len(own)), np.float32) for own in found]
         present = np.zeros((len(cohort.patients), len(found)), bool)
         new = NewPatients(cohort, empty, found, present, np.zeros(len(present), bool), overlap, *retention)
-        design = new_design(cohort, self.terms, adjust)
+        design = new_design(cohort, self.terms, adjust, max(model.summary.patients for model in self.factors))
         for omic in cohort.omics:
             position = self._positions[omic.name]
             rows = present[:, position] = cohort.patients.isin(omic.patients)

@@ -19,6 +19,7 @@ from omicsub.preprocessing.scaler import Scaler
 from omicsub.record.fields import OmicRecord
 
 FEWEST_IN_COHORT = 10  # fewer patients say too little about their platform
+FAR_COVARIATE = 4  # in training SDs
 
 
 def align_to_training(
@@ -38,12 +39,43 @@ def align_to_training(
     return cohort, found
 
 
-def new_design(cohort: Cohort, terms: list[Term], adjust: pd.DataFrame | None) -> np.ndarray:
+def new_design(cohort: Cohort, terms: list[Term], adjust: pd.DataFrame | None, training_patients: int) -> np.ndarray:
     if adjust is None:
         return np.full((len(cohort.names), len(terms)), np.nan, np.float32)
     if foreign := [name for name in adjust.columns if name not in {term.covariate for term in terms}]:
         raise InputError(f"The model was not adjusted for {listing(foreign)}: leave it out of `adjust`.")
-    return np.asarray(design_matrix(terms, per_patient_table(cohort, adjust)), np.float32)
+    design = design_matrix(terms, covariates := per_patient_table(cohort, adjust))
+    for name, column in covariates.dropna(axis=1, how="all").items():
+        if (own := [term for term in terms if term.covariate == name])[0].level is None:
+            _check_range(own[0], column.dropna().astype(float), training_patients)
+        else:
+            _check_levels(own, column.dropna().astype(str))
+    return np.asarray(design, np.float32)
+
+
+def _check_range(term: Term, values: pd.Series, training_patients: int) -> None:
+    """The model has only the mean and SD. However skewed, none of n values lies √n SDs out (Samuelson 1968)."""
+    distances, largest = (values - term.mean).abs() / term.sd, values.abs().max()
+    beyond = distances.max() > max(np.sqrt(training_patients), FAR_COVARIATE)
+    mostly_far = len(values) >= 3 and distances.median() > FAR_COVARIATE
+    # Fractions for percentages lie only a few SDs out, but all next to 0.
+    shrunk = 0 < largest < abs(term.mean) / 20 and abs(term.mean) > 2 * term.sd / np.sqrt(len(values))
+    if beyond or mostly_far or shrunk:
+        raise InputError(
+            f"The covariate {term.covariate!r} runs from {values.min():.3g} to {values.max():.3g}, far outside its "
+            f"values in the fit (mean {term.mean:.3g}, SD {term.sd:.3g}). Give it in the fit's unit, or leave it out "
+            "of `adjust` to have it estimated."
+        )
+
+
+def _check_levels(terms: list[Term], values: pd.Series) -> None:
+    """The fit's first level has no term, so one other value may be that."""
+    levels = [term.level for term in terms]
+    if len(others := values[~values.isin(levels)].unique()) > 1:
+        raise InputError(
+            f"The covariate {terms[0].covariate!r} has {listing(others)}, but the fit knew only one level besides "
+            f"{listing(levels)}. Spell them as in the fit, or leave them missing in `adjust` to have them estimated."
+        )
 
 
 def _check_positions(omic: Omic, scaler: Scaler, width: int) -> None:
