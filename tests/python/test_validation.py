@@ -1,3 +1,4 @@
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -123,3 +124,55 @@ def test_the_report_takes_the_table_beside_bare_labels_but_no_cohort(study, tmp_
     assert "4 of the 4 subtypes were reproduced" in page.read_text(encoding="utf-8")
     with pytest.raises(InputError, match="only beside the model itself"):
         omicsub.subtype_report(labels, old, path=tmp_path / "other.html", validation={"omic1": new})
+
+
+@pytest.fixture(scope="module")
+def coexpressed():
+    """The subtypes' markers also covary within subtypes, as real genes do, and so do other sets of genes."""
+    rng, truth = np.random.default_rng(0), np.arange(480) % 3
+    programmes, others = np.kron(np.eye(3), np.ones(60)), rng.standard_normal((5, 180)) / 3
+    activity = 2 * np.eye(3)[truth] + rng.normal(0, 0.45, (480, 3))
+    x = pd.DataFrame(activity @ programmes + rng.standard_normal((480, 5)) @ others + rng.standard_normal((480, 180)))
+    x = x.add_prefix("gene").add_prefix("patient", axis=0)
+    model = FusedGraph(3).fit({"mrna": x[:180]})
+
+    def validate(new):
+        return validate_subtypes(model, {"mrna": x[:180]}, {"mrna": new}, rescale=True, permutations=200)
+
+    return validate, x[180:], model.predict({"mrna": x[180:]})
+
+
+def test_a_noisier_platform_leaves_the_spread_as_it_is(coexpressed):
+    validate, new, _ = coexpressed
+    for noise in (0, 3):
+        table = validate(new + np.random.default_rng(0).normal(0, noise, new.shape))
+        assert table["distinct"].all()
+        assert table["reason"].isna().all()
+        np.testing.assert_allclose(table["relative_spread"], 1, atol=0.15)
+
+
+def test_coexpression_alone_does_not_reproduce_an_absent_subtype(coexpressed):
+    validate, new, labels = coexpressed
+    lacking, single = validate(new[labels != 2]), validate(new[labels == 1])
+    assert lacking["reproduced"].tolist() == [True, False, True]
+    assert not single[["reproduced", "distinct"]].any(axis=None)
+    assert (single["p_adjusted"] <= 0.05).all()
+    assert {lacking["reason"][1], *single["reason"]} == {"too little spread"}
+
+
+def test_one_gaussian_with_the_same_covariance_reproduces_nothing(coexpressed):
+    validate, new, _ = coexpressed
+    draws = np.random.default_rng(0).standard_normal((20, 60, len(new))) @ (new - new.mean()).to_numpy()
+    table = pd.concat(validate(pd.DataFrame(x, new.index[:60], new.columns)) for x in draws)
+    assert (table["p_adjusted"] <= 0.05).all()
+    assert table["reproduced"].mean() <= 0.1
+    assert table[["p_separation", "p_one_gaussian"]].mean().between(0.35, 0.65).all()
+
+
+@pytest.mark.parametrize(("patients", "features"), [(10, 300), (90, 8)])
+def test_the_smallest_cohorts_get_every_statistic(study, patients, features):
+    _, old, new, _ = study
+    old = {"omic1": old["omic1"].iloc[:, :features]}
+    with warnings.catch_warnings(action="ignore", category=OmicsubWarning):
+        table = validate_subtypes(FusedGraph(6).fit(old), old, {"omic1": new.iloc[:patients, :features]})
+    assert table[["separation", "p_separation", "p_one_gaussian"]].notna().all(axis=None)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from textwrap import fill
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,6 +15,7 @@ from omicsub.clinical.endpoints import ENDPOINTS, UNSPECIFIED
 from omicsub.docstrings import documented
 from omicsub.figures import style
 from omicsub.palette import Colours, subtype_colours
+from omicsub.validation.second_cohort import LEAST_SPREAD
 
 COHORTS = {"": -0.17, "_new": 0.17}  # each cohort's columns, and its offset within a subtype's row
 
@@ -26,7 +29,13 @@ def _against_null(ax: Axes, observed: pd.Series, null: pd.Series, colours: list[
     left = min(0, np.nan_to_num(observed).min() - 0.05) if (observed < 0).any() else 0
     ax.barh(range(len(null)), (null - left).clip(lower=0), 0.5, left, color=style.MISSING_GREY)
     _points(ax, observed, colours, "_new")
-    ax.set(xlim=(left, 1), xlabel=title, xticks=[0, 0.5, 1])
+    ax.set(xlim=(left, 1), xlabel=title, xticks=[0, 0.5, 1], xticklabels=["0", "0.5", "1"])
+
+
+def _spread(ax: Axes, spread: pd.Series, colours: list[str]) -> None:
+    ax.axvline(LEAST_SPREAD, color=style.GREY, linewidth=0.8, linestyle="--")
+    _points(ax, spread, colours, "_new")
+    ax.set(xlim=(0, 1.1 * max(1, spread.max())), xlabel="Relative\nspread")
 
 
 def _hazards(ax: Axes, table: pd.DataFrame, colours: list[str]) -> None:
@@ -37,7 +46,7 @@ def _hazards(ax: Axes, table: pd.DataFrame, colours: list[str]) -> None:
             ax.hlines(np.arange(len(table)) + offset, lower, upper, colours)
             _points(ax, ratio, colours, suffix, offset)
     endpoint = ENDPOINTS.get(table["endpoint"].iloc[0], UNSPECIFIED)
-    ax.set(xscale="log", xlabel=f"Hazard ratio vs the rest\n({endpoint})")
+    ax.set(xscale="log", xlabel=fill(f"Hazard ratio vs the rest ({endpoint})", 18))
     low, high = ax.get_xlim()
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 25 else (1,), numticks=6))
     ax.xaxis.set(major_formatter=FuncFormatter(lambda value, _: f"{value:g}"), minor_formatter=NullFormatter())
@@ -45,7 +54,10 @@ def _hazards(ax: Axes, table: pd.DataFrame, colours: list[str]) -> None:
 
 @documented(**style.DESCRIPTIONS)
 def plot_validation(validation: pd.DataFrame, *, colours: Colours | None = None) -> Figure:
-    """Each subtype's prevalence and hazard ratio in both cohorts, and its two statistics against their nulls.
+    """Each subtype's prevalence and hazard ratio in both cohorts, and the statistics of its validation.
+
+    Grey bars cover 95% of each null: shuffled names for the correlation and the in-group proportion, and one Gaussian
+    for the separation. A reproduced subtype's spread reaches the dashed line.
 
     Parameters
     ----------
@@ -64,12 +76,12 @@ def plot_validation(validation: pd.DataFrame, *, colours: Colours | None = None)
     >>> first, second = omics["omic1"][:80], omics["omic1"][80:]
     >>> table = omicsub.validate_subtypes(omicsub.FusedGraph(3).fit(first), first, second)
     >>> len(omicsub.figures.plot_validation(table).axes)
-    3
+    5
     """
     by_subtype = colours or validation.attrs.get("colours") or subtype_colours(validation["subtype"])
     own = [by_subtype.get(subtype, style.GREY) for subtype in validation["subtype"]]
     figure = style.new_figure(1.3 + 0.48 * len(validation))
-    ratios = [1, 1, 1, 1.4][: 3 + ("endpoint" in validation)]
+    ratios = [1, 1, 1, 1, 1, 1.4][: 5 + ("endpoint" in validation)]
     axes = [style.open_frame(ax) for ax in figure.subplots(1, len(ratios), sharey=True, width_ratios=ratios)]
     for suffix, offset in COHORTS.items():
         _points(axes[0], validation[f"prevalence{suffix}"], own, suffix, offset)
@@ -79,8 +91,10 @@ def plot_validation(validation: pd.DataFrame, *, colours: Colours | None = None)
         axes[1], validation["centroid_correlation"], validation["null_correlation"], own, "Centroid\ncorrelation"
     )
     _against_null(axes[2], validation["in_group_proportion"], validation["null_in_group"], own, "In-group\nproportion")
+    _spread(axes[3], validation["relative_spread"], own)
+    _against_null(axes[4], validation["separation"], validation["null_separation"], own, "Separation")
     if "endpoint" in validation:
-        _hazards(axes[3], validation, own)
+        _hazards(axes[5], validation, own)
     verdicts = np.where(validation["reproduced"], "reproduced", "not reproduced")
     names = [
         f"{style.subtype_label(name)}\n{verdict}" for name, verdict in zip(validation["subtype"], verdicts, strict=True)
@@ -91,7 +105,7 @@ def plot_validation(validation: pd.DataFrame, *, colours: Colours | None = None)
     keys = [
         Line2D([], [], marker="o", color=style.GREY, mfc="white", linestyle="", label=f"First cohort (n = {first})"),
         Line2D([], [], marker="o", color=style.GREY, linestyle="", label=f"New cohort (n = {new})"),
-        Line2D([], [], color=style.MISSING_GREY, linewidth=8, label="95% of shuffles of the names"),
+        Line2D([], [], color=style.MISSING_GREY, linewidth=8, label="95% of the null"),
     ]
     figure.legend(handles=keys, loc="outside upper center", ncols=3, frameon=False, fontsize=9)
     return figure

@@ -16,6 +16,7 @@ from omicsub.spelling import unescape
 from omicsub.validation.second_cohort import validate_subtypes
 
 NEEDED = ["subtype", "n", "n_new", "centroid_correlation", "in_group_proportion", "reproduced", "permutations"]
+NEEDED += ["relative_spread", "separation", "p_one_gaussian", "reason", "distinct"]
 
 
 def as_validation(

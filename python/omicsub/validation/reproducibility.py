@@ -13,7 +13,7 @@ from omicsub.parallel import blocks
 NULL_QUANTILE = 0.95
 
 
-def _unit_deviations(profiles: np.ndarray) -> np.ndarray:
+def unit_deviations(profiles: np.ndarray) -> np.ndarray:
     """Their dot products are Pearson's correlations."""
     return unit_rows(profiles - profiles.mean(axis=-1, keepdims=True))
 
@@ -39,7 +39,7 @@ def reproducibility(
     So the null shuffles the features' names within each omic, and assigns the patients again.
     """
     rng, widths = np.random.default_rng(seed), [own.shape[1] for own in centroids]
-    true, patients = (_unit_deviations(np.hstack(own, dtype=np.float32)) for own in (centroids, profiles))
+    true, patients = (unit_deviations(np.hstack(own, dtype=np.float32)) for own in (centroids, profiles))
     neighbours = nearest(patients, patients, 1, skip_self=True)[0][:, 0]
     by_omic = np.split(np.arange(sum(widths)), np.cumsum(widths)[:-1])
     parts = []

@@ -17,18 +17,21 @@ from omicsub.evidence.survival.cox import fit_cox
 from omicsub.evidence.survival.kaplan_meier import curves, summarise
 from omicsub.evidence.survival.logrank import compare_groups
 from omicsub.integration.partitions import one_hot
+from omicsub.integration.pca import pad_rows
 from omicsub.io.inputs import as_clinical, as_tables
 from omicsub.models.base import TRANSFER_OPTIONS, SubtypeEstimator
 from omicsub.models.transfer import NewPatients
 from omicsub.preprocessing.new_patients import FEWEST_IN_COHORT
 from omicsub.record.fit import Fit
 from omicsub.validation.reproducibility import reproducibility
+from omicsub.validation.subtype_axes import spread_and_separation
 
 MARKER_SHARE = 0.25  # of each omic's shared features, within these limits
 MARKER_LIMITS = (200, 500)
 FEWEST_FEATURES = 5
 FEWEST_PATIENTS = 3
 LEAST_CORRELATION = 0.4
+LEAST_SPREAD = 0.75
 LOG_RANK_PERMUTATIONS = 2000
 SURVIVAL_COLUMNS = ["events", "median", "hazard_ratio", "lower", "upper", "p_value", "p_log_rank", "time_unit"]
 
@@ -37,19 +40,21 @@ def _columns(values: Values, keep: np.ndarray) -> np.ndarray:
     return values[:, keep] if isinstance(values, np.ndarray) else values.columns(keep)[:]
 
 
-def _z_scores(values: np.ndarray) -> np.ndarray:
+def _z_scores(cohort: NewPatients, position: int, keep: np.ndarray) -> np.ndarray:
+    """Zeros for those who lack the omic."""
+    values = _columns(cohort.values[position], keep)
     centred = values - values.mean(axis=0)
-    return np.asarray(centred / np.maximum(centred.std(axis=0), 1e-6))
+    return pad_rows(centred / np.maximum(centred.std(axis=0), 1e-6), cohort.present[:, position])
 
 
 def _centroids_and_profiles(
     old: NewPatients, members: np.ndarray, new: NewPatients
-) -> tuple[list[np.ndarray], list[np.ndarray]]:
-    """By omic, over the shared features that best separate the subtypes in the first cohort, z-scored in each cohort.
+) -> tuple[list[np.ndarray], list[np.ndarray], list[np.ndarray]]:
+    """The centroids, and both cohorts' z-scores, by omic, over the shared features that best separate the subtypes.
 
     The second cohort has no say in their choice, so that shuffling their names is a fair null.
     """
-    centroids, profiles = [], []
+    centroids, first, profiles = [], [], []
     for position in np.flatnonzero(old.present.any(axis=0) & new.present.any(axis=0)):
         values, own = old.values[position], members[old.present[:, position]]
         sizes = own.sum(axis=0)[:, None]
@@ -61,13 +66,38 @@ def _centroids_and_profiles(
         best_rank = np.argsort(np.argsort(-np.abs(means[sizes[:, 0] > 0][:, shared]), axis=1), axis=1).min(axis=0)
         count = int(np.clip(MARKER_SHARE * len(shared), *MARKER_LIMITS))
         keep = np.sort(shared[np.argsort(best_rank, kind="stable")[:count]])
-        profile = np.zeros((len(new.present), len(keep)), np.float32)
-        profile[new.present[:, position]] = _z_scores(_columns(new.values[position], keep))
         centroids.append(means[:, keep])
-        profiles.append(profile)
+        first.append(_z_scores(old, position, keep))
+        profiles.append(_z_scores(new, position, keep))
     if (width := sum(own.shape[1] for own in centroids)) < FEWEST_FEATURES:
         raise InputError(f"`omics` and `new_omics` share {width} of the model's features: too few for centroids.")
-    return centroids, profiles
+    return centroids, first, profiles
+
+
+def _tests(old: NewPatients, members: np.ndarray, new: NewPatients, permutations: int, seed: int) -> pd.DataFrame:
+    centroids, first, profiles = _centroids_and_profiles(old, members, new)
+    table = reproducibility(centroids, profiles, permutations, seed)
+    table["p_adjusted"] = holm(table["p_correlation"])
+    labelled, joined = members.any(axis=1), np.hstack(centroids)
+    along_axes = spread_and_separation(
+        np.hstack(first)[labelled], members[labelled], joined, np.hstack(profiles), permutations, seed
+    )
+    return table.join(along_axes).assign(features=joined.shape[1])
+
+
+def _verdicts(table: pd.DataFrame) -> pd.DataFrame:
+    met = pd.DataFrame(
+        {
+            "too few patients": table[["n_new", "n_nearest"]].min(axis=1) >= FEWEST_PATIENTS,
+            "weak correlation": (table["p_adjusted"] <= FDR) & (table["centroid_correlation"] >= LEAST_CORRELATION),
+            "too little spread": table["relative_spread"] >= LEAST_SPREAD,
+            "no evidence of groups": table["p_one_gaussian"] <= FDR,
+        }
+    )
+    reproduced = met.all(axis=1)
+    reason = met.idxmin(axis=1).mask(reproduced)
+    distinct = reproduced & (holm(table["p_separation"]) <= FDR)
+    return pd.DataFrame({"reproduced": reproduced, "reason": reason, "distinct": distinct})
 
 
 def _survival(labels: pd.Series, survival: Survival, which: str, seed: int) -> pd.DataFrame:
@@ -139,7 +169,11 @@ def validate_subtypes(
     """Test whether each subtype exists in an independent cohort, which may come from another platform.
 
     The model's `assign` gives the new cohort's prevalence and survival. The tests put each new patient at the first
-    cohort's nearest centroid (Kapp and Tibshirani 2007), and do so again with the features' names shuffled.
+    cohort's nearest centroid (Kapp and Tibshirani 2007). They do so again with the features' names shuffled, which any
+    cohort with similar co-expression beats, and with draws from one Gaussian that has the new cohort's covariance.
+
+    The tests standardise each cohort by itself. So a subtype that is much rarer in the new cohort may fail, and an
+    absent one may pass if other patients vary along the same genes, even those of another cancer.
 
     Parameters
     ----------
@@ -158,21 +192,31 @@ def validate_subtypes(
     adjust, new_adjust : DataFrame, optional
         Each cohort's values of the covariates that the fit was adjusted for; by default the fit's, or else estimated.
     permutations : int
-        How often the names are shuffled; at least 200.
+        The draws from each null; at least 200.
     {seed}
 
     Returns
     -------
     DataFrame
-        One row per `subtype`: `n` and `prevalence`; `n_new` and `prevalence_new`; `n_nearest`, the new patients
-        nearest its centroid; their `in_group_proportion`, the share whose nearest neighbour is among them, and the
-        `centroid_correlation` of their mean, each with its null's 95th percentile (`null_in_group`,
-        `null_correlation`) and p-value (`p_in_group`, `p_correlation`); `p_adjusted`, the latter by Holm's method; and
-        `reproduced`: that is at most 0.05, the correlation at least 0.4, and `n_new` and `n_nearest` at least 3. On
-        every row, the `features` compared, the `permutations`, and whether any omic was `rescaled`. With survival:
-        `events`, `median` and its `time_unit`, the `hazard_ratio` against all other patients (`lower`, `upper`, and
-        Wald's `p_value`), and the permutation `p_log_rank` of all subtypes; the same ending in `_new`; and the
-        `endpoint`.
+        One row per `subtype`, with:
+
+        - `n` and `prevalence`; `n_new` and `prevalence_new`; and `n_nearest`, the new patients nearest its centroid.
+        - Their `in_group_proportion`, the share whose nearest neighbour is among them, and the `centroid_correlation`
+          of their mean. Each has the shuffles' 95th percentile (`null_in_group`, `null_correlation`) and a p-value
+          (`p_in_group`, `p_correlation`); `p_adjusted` is the latter by Holm's method.
+        - `relative_spread`: the new cohort's SD along the subtype's discriminant axis, relative to its other
+          co-expression, where the first cohort's is 1. It falls where the subtype is absent or rarer.
+        - `separation`: the correlation of being in the group with the place on that axis, with the Gaussian's 95th
+          percentile (`null_separation`) and `p_separation`. `p_one_gaussian` tests all subtypes together.
+        - `reproduced`: `n_new` and `n_nearest` are at least 3, the correlation at least 0.4, `relative_spread` at least
+          0.75, and `p_adjusted` and `p_one_gaussian` at most 0.05. If not, `reason` names the first that fails. The
+          in-group proportion doesn't count.
+        - `distinct`: it is reproduced, and its own `p_separation` is at most 0.05 by Holm's method. That shows no gap:
+          skewed data are no Gaussian either.
+        - The `features` compared, the `permutations`, and whether any omic was `rescaled`.
+        - With survival: `events`, `median` and its `time_unit`, the `hazard_ratio` against all other patients
+          (`lower`, `upper`, and Wald's `p_value`), and the permutation `p_log_rank` of all subtypes; the same ending in
+          `_new`; and the `endpoint`.
 
     Examples
     --------
@@ -200,19 +244,15 @@ def validate_subtypes(
     patients = subjects.spelt(patients, "`omics`") if old.cohort.named else patients
     subjects.meet(patients, "`omics`")
     codes = text.get_indexer(subjects.labels.astype(str).reindex(patients))
-    centroids, profiles = _centroids_and_profiles(old, one_hot(codes, len(names)) * (codes >= 0)[:, None], new)
+    tests = _tests(old, one_hot(codes, len(names)) * (codes >= 0)[:, None], new, permutations, seed)
     _warn_of_overlap(old, new)
 
     new_labels = model.assign_aligned(new)["subtype"]
     new_sizes = new_labels.astype(str).value_counts().reindex(text, fill_value=0).to_numpy()
     table = pd.DataFrame({"subtype": pd.Categorical(names, names) if colours else names, "n": sizes})
     table = table.assign(prevalence=sizes / sizes.sum(), n_new=new_sizes, prevalence_new=new_sizes / new_sizes.sum())
-    table = table.join(reproducibility(centroids, profiles, permutations, seed))
-    table["p_adjusted"] = holm(table["p_correlation"])
-    enough = table[["n_new", "n_nearest"]].min(axis=1) >= FEWEST_PATIENTS
-    table["reproduced"] = enough & (table["p_adjusted"] <= FDR) & (table["centroid_correlation"] >= LEAST_CORRELATION)
-    features, rescaled = sum(own.shape[1] for own in centroids), "rescaled" in new.scales.values()
-    table = table.assign(features=features, permutations=permutations, rescaled=rescaled)
+    table = table.join(tests)
+    table = table.join(_verdicts(table)).assign(permutations=permutations, rescaled="rescaled" in new.scales.values())
     for name, survival in survivals.items():
         own, which, suffix = (labels, "first", "") if name == "clinical" else (new_labels, "new", "_new")
         part = _survival(own, survival, which, seed).reindex(text).reset_index(drop=True)

@@ -10,25 +10,36 @@ from omicsub.record.methods_text import in_words
 from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.context import ReportContext
 from omicsub.report.skipping import SectionSkipped
-from omicsub.validation.second_cohort import FEWEST_PATIENTS, LEAST_CORRELATION
+from omicsub.validation.second_cohort import FEWEST_PATIENTS, LEAST_CORRELATION, LEAST_SPREAD
 
-TESTS = ["n", "n_new", "in_group_proportion", "p_in_group", "centroid_correlation", "p_adjusted", "reproduced"]
+TESTS = ["n", "n_new", "in_group_proportion", "centroid_correlation", "p_adjusted", "relative_spread"]
+VERDICTS = ["p_separation", "reproduced", "distinct"]
 SURVIVAL = ("events", "median", "hazard_ratio", "p_log_rank")
 
 
 def second_cohort(context: ReportContext) -> Iterator[Block]:
     if (table := context.validation) is None:
         raise SectionSkipped("No second cohort was given as `validation`.")
-    first, failed = table.iloc[0], [str(name) for name in table["subtype"][~table["reproduced"]]]
-    rest = f"; not reproduced: {in_words(failed)}" if 0 < len(failed) < len(table) else ""
+    first = table.iloc[0]
+    failed = [f"{row.subtype} ({row.reason})" for row in table[~table["reproduced"]].itertuples()]
+    rest = f"; not reproduced: {in_words(failed)}" if failed else ""
     yield (
         f"In a second cohort of {table['n_new'].sum():,} patients, {len(table) - len(failed)} of the {len(table)} "
-        f"subtypes were reproduced{rest}."
+        f"subtypes were reproduced{rest}. {table['distinct'].sum()} also stood apart from the other patients more than "
+        "a cut through one Gaussian would. An absent subtype can pass if other patients vary along the same genes, and "
+        "one that is much rarer in the second cohort can fail."
     )
-    caption = "The subtypes in both cohorts. A point beyond its grey bar is more than arbitrary centroids would give."
+    caption = (
+        "The subtypes in both cohorts. Grey bars cover 95% of the shuffles of the features' names (correlation and "
+        "in-group proportion) or of the draws from one Gaussian (separation). The dashed line is the least spread."
+    )
     yield Picture("validation", figures.plot_validation(table, colours=context.colours), caption)
-    caption = "The in-group proportion is the share of a group whose nearest neighbour is in it too."
-    yield Sheet("validation", table, caption, ["subtype", *TESTS])
+    caption = (
+        "The in-group proportion is the share of a group whose nearest neighbour is in it too; it doesn't decide. Any "
+        "cohort with similar co-expression has high centroid correlations. The spread along a subtype's axis is 1 in "
+        "the first cohort, and falls where the subtype is absent or rarer."
+    )
+    yield Sheet("validation", table, caption, ["subtype", *TESTS, *VERDICTS])
     if "endpoint" in table:
         units = sorted(set(table.filter(like="time_unit").stack().dropna()))
         shown = ["subtype", *(name + suffix for name in SURVIVAL for suffix in ("", "_new"))]
@@ -45,6 +56,11 @@ def second_cohort(context: ReportContext) -> Iterator[Block]:
         f"to the first cohort's nearest centroid, by Pearson's correlation over {first['features']:,} z-scored marker "
         "features. These groups' in-group proportions (Kapp and Tibshirani 2007) and centroid correlations were "
         f"compared with those after {first['permutations']:,} shuffles of the features' names, each followed by a new "
-        f"assignment. A subtype counted as reproduced with a correlation of at least {LEAST_CORRELATION}, its "
-        f"Holm-adjusted p-value at most {FDR}, and at least {FEWEST_PATIENTS} patients by either assignment."
+        "assignment. The groups' separation along the subtypes' regularised discriminant axes was compared with that "
+        "in as many random rotations of the patients, which keep their covariance and stand for one Gaussian. A "
+        f"subtype counted as reproduced with at least {FEWEST_PATIENTS} patients by both assignments, a correlation of "
+        f"at least {LEAST_CORRELATION} with a Holm-adjusted p-value of at most {FDR}, and an SD along its axis, "
+        f"relative to the co-expression within subtypes, of at least {LEAST_SPREAD} of the first cohort's, provided "
+        f"that the separations together rejected one Gaussian at {FDR} (p = {first['p_one_gaussian']:.2g}). It counted "
+        "as distinct if its own separation did so too, after Holm's adjustment."
     )
