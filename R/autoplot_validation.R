@@ -13,7 +13,9 @@ autoplot.omicsub_validate_subtypes <- function(object, ...) {
     part("In-group proportion", kinds[2], object$in_group_proportion),
     part("In-group proportion", kinds[3], object$null_in_group),
     part("Centroid correlation", kinds[2], object$centroid_correlation),
-    part("Centroid correlation", kinds[3], object$null_correlation)
+    part("Centroid correlation", kinds[3], object$null_correlation),
+    part("Relative spread", kinds[2], object$relative_spread),
+    part("Separation", kinds[2], object$separation), part("Separation", kinds[3], object$null_separation)
   )
   for (cohort in 1:2) {
     columns <- paste0(c("hazard_ratio", "lower", "upper"), c("", "_new")[cohort])
@@ -31,7 +33,7 @@ autoplot.omicsub_validate_subtypes <- function(object, ...) {
       position = dodged, na.rm = TRUE
     ) +
     ggplot2::geom_point(ggplot2::aes(shape = .data$kind), long, position = dodged, size = 2.5, na.rm = TRUE) +
-    ggplot2::facet_wrap("measure", scales = "free_x", ncol = if (nlevels(long$measure) > 3) 2 else 3) +
+    ggplot2::facet_wrap("measure", scales = "free_x", ncol = 3) +
     subtype_scale(object, guide = "none") +
     ggplot2::scale_shape_manual(NULL, values = stats::setNames(c(1, 16, 4), kinds)) +
     ggplot2::scale_y_discrete(NULL, limits = rev(as.character(object$subtype)), labels = rev(names)) +

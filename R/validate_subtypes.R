@@ -1,8 +1,12 @@
 #' Test whether each subtype exists in an independent cohort
 #'
 #' The cohort may come from another platform. [predict()][predict.omicsub_fit] gives its prevalence and survival. The
-#' tests put each new patient at the first cohort's nearest centroid (Kapp and Tibshirani 2007), and do so again with
-#' the features' names shuffled.
+#' tests put each new patient at the first cohort's nearest centroid (Kapp and Tibshirani 2007). They do so again with
+#' the features' names shuffled, which any cohort with similar co-expression beats, and with draws from one Gaussian
+#' that has the new cohort's covariance.
+#'
+#' The tests standardise each cohort by itself. So a subtype that is much rarer in the new cohort may fail, and an absent
+#' one may pass if other patients vary along the same genes, even those of another cancer.
 #'
 #' @param model A fit, or a model from [load_model()].
 #' @param omics The omics that it was fitted on.
@@ -11,14 +15,18 @@
 #' @param subtypes The first cohort's subtypes, for a model from [load_model()]. Left out, it assigns them.
 #' @param adjust,new_adjust Each cohort's values of the covariates that the fit was adjusted for; by default the fit's,
 #'   or else estimated.
-#' @param permutations How often the names are shuffled; at least 200.
+#' @param permutations The draws from each null; at least 200.
 #' @param assays,new_assays The omics of each cohort to use; by default those that the fit used.
 #' @inheritParams predict.omicsub_fit
 #' @inheritParams survival_test
 #' @return A data frame with a row per subtype: `prevalence` and `prevalence_new`; `in_group_proportion` and
-#'   `centroid_correlation`, each with its null's 95th percentile and its p-value; and whether it is `reproduced`. With
-#'   survival, also `median`, the `hazard_ratio` against all other patients with its interval, and `p_log_rank`; the new
-#'   cohort's end in `_new`.
+#'   `centroid_correlation` against shuffled names, and `separation` along the subtype's axis against one Gaussian, each
+#'   with its null's 95th percentile and its p-value; and `relative_spread` along that axis, where the first cohort's is
+#'   1. A subtype is `reproduced` with at least 3 patients, a significant correlation of at least 0.4 and a spread of at
+#'   least 0.75, if all subtypes together reject one Gaussian (`p_one_gaussian`); if not, `reason` says why. It is also
+#'   `distinct` if its own separation is significant. The in-group proportion doesn't count. With survival, also
+#'   `median`, the `hazard_ratio` against all other patients with its interval, and `p_log_rank`; the new cohort's end
+#'   in `_new`.
 #' @examples
 #' cohort <- simulate_cohort(effect = 2)$omics
 #' first <- lapply(cohort, function(omic) omic[, 1:70])

@@ -50,7 +50,7 @@ or file of those two columns.}
 \item{adjust, new_adjust}{Each cohort's values of the covariates that the fit was adjusted for; by default the fit's,
 or else estimated.}
 
-\item{permutations}{How often the names are shuffled; at least 200.}
+\item{permutations}{The draws from each null; at least 200.}
 
 \item{assays, new_assays}{The omics of each cohort to use; by default those that the fit used.}
 
@@ -58,14 +58,25 @@ or else estimated.}
 }
 \value{
 A data frame with a row per subtype: \code{prevalence} and \code{prevalence_new}; \code{in_group_proportion} and
-\code{centroid_correlation}, each with its null's 95th percentile and its p-value; and whether it is \code{reproduced}. With
-survival, also \code{median}, the \code{hazard_ratio} against all other patients with its interval, and \code{p_log_rank}; the new
-cohort's end in \verb{_new}.
+\code{centroid_correlation} against shuffled names, and \code{separation} along the subtype's axis against one Gaussian, each
+with its null's 95th percentile and its p-value; and \code{relative_spread} along that axis, where the first cohort's is
+\enumerate{
+\item A subtype is \code{reproduced} with at least 3 patients, a significant correlation of at least 0.4 and a spread of at
+least 0.75, if all subtypes together reject one Gaussian (\code{p_one_gaussian}); if not, \code{reason} says why. It is also
+\code{distinct} if its own separation is significant. The in-group proportion doesn't count. With survival, also
+\code{median}, the \code{hazard_ratio} against all other patients with its interval, and \code{p_log_rank}; the new cohort's end
+in \verb{_new}.
+}
 }
 \description{
 The cohort may come from another platform. \link[=predict.omicsub_fit]{predict()} gives its prevalence and survival. The
-tests put each new patient at the first cohort's nearest centroid (Kapp and Tibshirani 2007), and do so again with
-the features' names shuffled.
+tests put each new patient at the first cohort's nearest centroid (Kapp and Tibshirani 2007). They do so again with
+the features' names shuffled, which any cohort with similar co-expression beats, and with draws from one Gaussian
+that has the new cohort's covariance.
+}
+\details{
+The tests standardise each cohort by itself. So a subtype that is much rarer in the new cohort may fail, and an absent
+one may pass if other patients vary along the same genes, even those of another cancer.
 }
 \examples{
 cohort <- simulate_cohort(effect = 2)$omics

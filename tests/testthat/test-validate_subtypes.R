@@ -3,6 +3,7 @@ test_that("planted subtypes are reproduced, and not once the genes are shuffled"
   expect_equal(found$subtype, factor(levels(named), levels(named)))
   expect_equal(found$n_new, as.vector(table(predict(named, arrivals)$subtype)))
   expect_true(all(found$reproduced))
+  expect_true(all(is.na(found$reason)))
   shuffled <- list(omic1 = withr::with_seed(1, t(apply(arrivals$omic1, 1, function(gene) sample(unname(gene))))))
   colnames(shuffled$omic1) <- colnames(arrivals$omic1)
   expect_false(any(quietly(validate_subtypes(named, discovery, shuffled, permutations = 200))$reproduced))
