@@ -5,8 +5,8 @@
 #' the features' names shuffled, which any cohort with similar co-expression beats, and with draws from one Gaussian
 #' that has the new cohort's covariance.
 #'
-#' The tests standardise each cohort by itself. So a subtype that is much rarer in the new cohort may fail, and an absent
-#' one may pass if other patients vary along the same genes, even those of another cancer.
+#' The tests standardise each cohort by itself. So a subtype that is much rarer in the new cohort may fail, and an
+#' absent one may pass if other patients vary along the same genes, even those of another cancer.
 #'
 #' @param model A fit, or a model from [load_model()].
 #' @param omics The omics that it was fitted on.

@@ -75,8 +75,8 @@ the features' names shuffled, which any cohort with similar co-expression beats,
 that has the new cohort's covariance.
 }
 \details{
-The tests standardise each cohort by itself. So a subtype that is much rarer in the new cohort may fail, and an absent
-one may pass if other patients vary along the same genes, even those of another cancer.
+The tests standardise each cohort by itself. So a subtype that is much rarer in the new cohort may fail, and an
+absent one may pass if other patients vary along the same genes, even those of another cancer.
 }
 \examples{
 cohort <- simulate_cohort(effect = 2)$omics

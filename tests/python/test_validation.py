@@ -114,7 +114,8 @@ def test_what_cannot_be_validated_is_refused_or_pointed_out(study):
     with pytest.raises(InputError, match="choose one `endpoint`"):
         validate_subtypes(model, old, {"omic1": new}, *tables)
     with pytest.warns(OmicsubWarning, match="no independent validation"):
-        validate_subtypes(model, old, old)
+        itself = validate_subtypes(model, old, old)
+    np.testing.assert_allclose(itself["relative_spread"], 1, atol=1e-3)
 
 
 def test_the_report_takes_the_table_beside_bare_labels_but_no_cohort(study, tmp_path):

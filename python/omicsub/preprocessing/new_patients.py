@@ -12,7 +12,7 @@ from omicsub.cohort.alignment import Cohort, align
 from omicsub.cohort.containers import Table
 from omicsub.cohort.dropped import DropLog
 from omicsub.cohort.omic import Omic, choose_features
-from omicsub.errors import InputError, listing
+from omicsub.errors import InputError, collecting, listing
 from omicsub.preprocessing.covariates import Term, design_matrix
 from omicsub.preprocessing.pipeline import per_patient_table
 from omicsub.preprocessing.scaler import Scaler
@@ -101,7 +101,9 @@ def _match_features(omic: Omic, scaler: Scaler, feature_map: Mapping[str, str]) 
         )
     if np.bincount(positions[known]).max() > 1:
         rows = np.arange(len(omic.patients))
-        known = known[choose_features(omic.name, wanted[positions[known]], omic.values[:, known], rows, DropLog())]
+        with collecting():  # several probes for each gene are expected here
+            best = choose_features(omic.name, wanted[positions[known]], omic.values[:, known], rows, DropLog())
+        known = known[best]
     source[positions[known]] = known
     found, omic.features = source >= 0, wanted
     if sparse.issparse(omic.values):

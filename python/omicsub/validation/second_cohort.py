@@ -55,7 +55,7 @@ def _centroids_and_profiles(
     The second cohort has no say in their choice, so that shuffling their names is a fair null.
     """
     centroids, first, profiles = [], [], []
-    for position in np.flatnonzero(old.present.any(axis=0) & new.present.any(axis=0)):
+    for position in np.flatnonzero(old.present.any(axis=0) & new.present.any(axis=0)).tolist():
         values, own = old.values[position], members[old.present[:, position]]
         sizes = own.sum(axis=0)[:, None]
         centre = (np.ones((1, len(own)), np.float32) @ values) / len(own)

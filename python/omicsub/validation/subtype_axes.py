@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from omicsub.integration.graph import nearest
 from omicsub.integration.partitions import one_hot
 from omicsub.integration.pca import basis, pca, unit_rows
 from omicsub.parallel import blocks
@@ -47,9 +48,10 @@ class SubtypeAxes:
         return np.append(along - noise, (within - noise).sum() / max(len(within), 1))
 
 
-def _relative_sds(variances: list[np.ndarray]) -> np.ndarray:
+def _relative_sds(axes: list[SubtypeAxes], profiles: np.ndarray, folds: np.ndarray) -> np.ndarray:
     """A noisier platform weakens all co-expression alike, so it leaves these as they are."""
-    mean = np.maximum(np.mean(variances, axis=0), 0)
+    used, sizes = np.unique(folds, return_counts=True)
+    mean = np.maximum(np.average([axes[fold].variances(profiles[folds == fold]) for fold in used], 0, sizes), 0)
     return np.asarray(np.sqrt(mean[:-1] / (mean[-1] + SUBTYPES_IN_REFERENCE * mean[:-1].mean() + TINY)))
 
 
@@ -87,11 +89,12 @@ def spread_and_separation(
 ) -> pd.DataFrame:
     """One row per subtype. Both cohorts have the same z-scored features; `members` is the first one's, one-hot."""
     folds = np.argsort(np.argsort(members.argmax(axis=1), kind="stable")) % FOLDS
-    # Axes fit the patients that they came from too well, so the first cohort's spread is that of held-out ones.
-    axes = {fold: SubtypeAxes.of(first[folds != fold], members[folds != fold]) for fold in np.unique(folds)}
-    expected = _relative_sds([own.variances(first[folds == fold]) for fold, own in axes.items()])
-    found = _relative_sds([own.variances(new) for own in axes.values()])
-    discriminants = np.mean([own.discriminants for own in axes.values()], axis=0)
+    axes = [SubtypeAxes.of(first[folds != fold], members[folds != fold]) for fold in np.unique(folds)]
+    # Axes fit their own patients too well, so each is measured on those of the other folds. A new patient takes the
+    # fold of the most similar one, who may be the same person on another platform.
+    new_folds = folds[nearest(unit_rows(new), unit_rows(first), 1)[0][:, 0]]
+    expected, found = _relative_sds(axes, first, folds), _relative_sds(axes, new, new_folds)
+    discriminants = np.mean([own.discriminants for own in axes], axis=0)
     scores = new @ np.vstack([unit_deviations(centroids), discriminants]).T
     spread = found.astype(float) / np.where(expected > 0, expected, np.nan)
     return pd.DataFrame({"relative_spread": spread, **_against_one_gaussian(scores, draws, seed)})
