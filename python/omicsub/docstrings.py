@@ -30,7 +30,8 @@ SHARED = {
     "time_and_event": _TIME_AND_EVENT,
     "time_unit": """
         time_unit : {"days", "weeks", "months", "years"}, optional
-            The unit of the time column. By default the one in its name; or days, if any time is above 365.""",
+            The unit of the time column. By default the one that the table states; or days, if a tenth of the times
+            are above 365.""",
     "horizon": """
         horizon : float, optional
             In years. Patients who were followed for longer are censored there, and the result has a `horizon`.""",

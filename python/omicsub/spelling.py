@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _MISSING_WORDS = (
     "",
@@ -43,6 +44,7 @@ NO_NAME = ("", "-", "\u2013")  # what a row of units has where the others have t
 SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")  # a spreadsheet's last row or column
 _TRUTH = {"true": 1.0, "false": 0.0}
 _PLAIN = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)")
+_PLUS = re.compile(r"'?(\++|\+/-)|1\+")
 _FORMULA = re.compile(r"'*[-=+@\t\r]")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([,'\u2019\s]\d{3})+(\.\d*)?"),
@@ -66,6 +68,11 @@ def parse_number(cell: str, decimal: str) -> float | None:
         return None
     text = text.replace(decimal, ".")
     return float(text) if _PLAIN.fullmatch(text) else _TRUTH.get(text)
+
+
+def minus_signs(cells: Iterable[str]) -> set[str]:
+    """The dashes that mean "negative" and not "missing", as they do in a column that also has + or ++."""
+    return {"-", "\u2013"} if any(_PLUS.fullmatch(cell) for cell in set(cells)) else set()
 
 
 def plain_name(name: object) -> str:

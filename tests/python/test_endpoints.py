@@ -36,12 +36,13 @@ def test_months_are_converted_once(options, time_unit, portal, write):
     for clinical in (path, read_clinical(path)):
         summary = survival_summary(LABELS, clinical, time_unit=time_unit, **options)
         np.testing.assert_allclose(summary[["survival_1y", "survival_5y"]], [[0.25, 0.25], [1, 0.5]])
-        assert summary.loc[0, SOURCE].tolist() == ["OS", "OS_MONTHS", "OS_STATUS"]
+        columns = ["time", "event"] if "event" in options and not time_unit else ["OS_MONTHS", "OS_STATUS"]
+        assert summary.loc[0, SOURCE].tolist() == ["OS", *columns]
 
 
 def test_the_readers_days_stay_days(portal, write):
     clinical = read_clinical(write(portal.to_csv()))
-    for options in ({}, {"time_unit": "days"}):
+    for options in ({"time": "time", "event": "event"}, {"time_unit": "days"}):
         first = survival_curves(LABELS, clinical, **options).iloc[0]
         assert (first["time"], first["time_unit"]) == (pytest.approx(3 * 365.25 / 12), "days")
 
@@ -102,6 +103,110 @@ def test_a_second_pair_is_used_if_it_agrees_and_otherwise_must_be_chosen(portal)
         find_survival(capped)
     assert find_survival(capped, time="time", event="event").time.max() == 60
     assert find_survival(capped, "OS").time.max() == 80
+
+
+@pytest.mark.parametrize(("time_unit", "median"), [(None, 8.5), ("months", 8.5), ("days", 8.5 * 365.25 / 12)])
+def test_a_file_and_its_table_in_memory_give_one_answer(time_unit, median, portal, write):
+    from_file = survival_summary(LABELS, write(portal.to_csv()), time_unit=time_unit)
+    pd.testing.assert_frame_equal(from_file, survival_summary(LABELS, portal, time_unit=time_unit))
+    assert from_file.loc[0, ["median", "time_unit"]].tolist() == [pytest.approx(median), time_unit or "months"]
+
+
+def test_the_readers_copy_does_not_hide_its_source(portal, write):
+    clinical = read_clinical(write(portal.to_csv()))
+    assert list_endpoints(clinical)["time_unit"].tolist() == ["months", "months"]
+    assert find_survival(clinical.assign(time=MONTHS / 12), time_unit="years").time.max() == pytest.approx(80 / 12)
+    for column in ("OS_MONTHS", "OS_STATUS"):
+        blanked = clinical.assign(**{column: clinical[column].mask(DIED == 0)})
+        with pytest.raises(InputError, match="disagree with 'OS_MONTHS'"):
+            find_survival(blanked)
+    without_one = find_survival(clinical.assign(time=clinical["time"].mask(MONTHS == 3)))
+    assert (np.isnan(without_one.time).sum(), without_one.unit) == (1, "days")
+
+
+@pytest.mark.parametrize(
+    ("header", "units", "extra", "unit"),
+    [
+        ("OS_hours,OS_status", "", "", "hours"),
+        ("ttp_wks,status", "", "", "weeks"),
+        ("OS_5yr,status", "", "", "days"),
+        ("time,status", ",weeks,\n", "", "weeks"),
+        ("OS.time,OS", ",(wk),\n", "", "weeks"),
+        ("time,status,time_unit", "", ",Weeks", "weeks"),
+        ("futime,fustat,time_unit", "", ",weeks", "weeks"),
+    ],
+)
+def test_a_stated_unit_is_used(header, units, extra, unit, write):
+    rows = "".join(f"P{n},{time},{died}{extra}\n" for n, (time, died) in enumerate(zip(MONTHS * 8, DIED, strict=True)))
+    time, event = header.split(",")[:2]
+    found = find_survival(read_clinical(write(f"sample,{header}\n{units}{rows}")), time=time, event=event)
+    assert (found.unit, found.time.max()) == (unit, 640)
+
+
+def test_one_large_time_does_not_make_days():
+    assert find_survival(pd.DataFrame({"time": [*MONTHS[1:], 999], "event": DIED})).unit is None
+
+
+@pytest.mark.parametrize(
+    ("columns", "time_unit", "message"),
+    [
+        ({"OS_MONTHS": MONTHS}, "years", "is in months"),
+        ({"OS_MONTHS": MONTHS * 30}, "days", "is in months"),
+        ({"time": MONTHS, "time_unit": ["days", "months"] * 4}, None, "convert them all"),
+    ],
+)
+def test_units_that_contradict_each_other_are_refused(columns, time_unit, message):
+    with pytest.raises(InputError, match=message):
+        find_survival(pd.DataFrame(columns | {"status": DIED}), time_unit=time_unit)
+
+
+def events(status, name="state", endpoint=None):
+    clinical = pd.DataFrame({"t": np.arange(len(status)), name: status})
+    return find_survival(clinical, endpoint, "t", name).event.astype(int).tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [
+        ("is_alive", [0, 1, 1]),
+        ("alive", [False, True, True]),
+        ("Survived", ["no", "yes", "yes"]),
+        ("CNSR", [0, 1, 2]),
+        ("alive", ["dead", "alive", "alive"]),
+        ("censored", ["dead", "censored", "censored"]),
+    ],
+)
+def test_a_column_that_is_named_for_no_event(name, status):
+    assert events(status, name) == [1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [("OS_CENSORED", [0, 1]), ("cens", [True, False]), ("relapse_free", [0, 1]), ("alive", [1, 2])],
+)
+def test_codes_that_are_used_in_both_senses_are_refused(name, status):
+    with pytest.raises(InputError, match="coded both ways"):
+        events(status, name)
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "status", "expected"),
+    [
+        (None, ["Died of Disease", "Living", "NED", "AWD"], [1, 0, 0, 0]),
+        ("OS", ["DOD", "NED", "AWD", "DOC", "Died of Other Causes"], [1, 0, 0, 1, 1]),
+        ("DSS", ["DOD", "NED", "AWD", "DOC", "Died of Other Causes"], [1, 0, 0, 0, 0]),
+        ("RFS", ["Relapse", "Relapse-free"], [1, 0]),
+        (None, ["0 (dead)", "1 = alive"], [1, 0]),
+    ],
+)
+def test_statuses_in_words(endpoint, status, expected):
+    assert events(status, endpoint=endpoint) == expected
+
+
+@pytest.mark.parametrize(("endpoint", "word"), [(None, "DOC"), ("PFS", "AWD"), ("OS", "Relapse"), (None, "2 (lost)")])
+def test_a_word_that_leaves_the_event_open_is_refused(endpoint, word):
+    with pytest.raises(InputError, match="should hold"):
+        events(["Dead", word], endpoint=endpoint)
 
 
 def test_the_status_is_decoded_on_the_whole_table():

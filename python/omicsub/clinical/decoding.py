@@ -2,26 +2,47 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 import pandas as pd
 
+from omicsub.clinical.columns import bare_name
+from omicsub.clinical.endpoints import UNSPECIFIED
 from omicsub.errors import InputError, listing
 from omicsub.spelling import MISSING_NUMBER, folded, parse_number, plain_name
 
 TIE_TOLERANCE = float(np.sqrt(np.finfo(float).eps))  # that of timefix in R's survival
-_EVENT = "dead deceased died death event yes y t recurredprogressed progression progressed recurred recurrence relapse"
-_EVENT += " relapsed deadwithtumor"
-_NO_EVENT = "alive living censored censor no n f noevent diseasefree progressionfree noprogression notprogressed"
-_NO_EVENT += " notrecurred norecurrence norelapse aliveordeadtumorfree"
-_STATUSES = dict.fromkeys(_EVENT.split(), 1.0) | dict.fromkeys(_NO_EVENT.split(), 0.0)
+_ANSWERS = {"yes": "1", "y": "1", "t": "1", "no": "0", "n": "0", "f": "0"}
+_DEAD = "(dead|deceased|died|death)"
+_RELAPSE = "(relapsed?|recurred|recurrence|progressed|progression)"
+_OTHER_DEATH = f"doo?c|{_DEAD}(of|from)?(other|unrelated)(causes?|diseases?)?"
+_OF_DEATH = ("OS", "DSS")
+_LABELLED = re.compile(r"(\d+) ?[-=(. ] ?\(?([a-z].*)")  # as in "1 (dead)"
+_NO_EVENT_NAME = re.compile("alive|living|survived|survivor|cnsr")
+_EITHER_NAME = re.compile(f"cens|free$|(alive|living).*(status|{_DEAD})|(status|{_DEAD}).*(alive|living)")
 
 
-def _decode(column: pd.Series, meanings: dict[object, float | None], expected: str) -> pd.Series:
+def _status_of(label: str, endpoint: str) -> float | None:
+    """None for a word that is unknown, or that leaves open whether this endpoint's event happened."""
+    meanings = {
+        f"{_DEAD}((of|from|with)(disease|cancer|tumou?r))?|dod|dwd|event|uncensored|notalive": 1.0,
+        f"alive|living|censor(ed)?|not?({_DEAD}|event)|eventfree|aliveordeadtumorfree": 0.0,
+        "ned|(alive)?(with)?noevidenceofdisease|alivewithoutdisease": 0.0,
+        "awd|(alive|living)with(disease|cancer|tumou?r)": 0.0 if endpoint in (*_OF_DEATH, UNSPECIFIED) else None,
+        _OTHER_DEATH: {"OS": 1.0, "DSS": 0.0}.get(endpoint),
+        f"{_RELAPSE}+": None if endpoint in _OF_DEATH else 1.0,
+        f"(disease|{_RELAPSE})free|not?{_RELAPSE}": 0.0,
+    }
+    return next((status for words, status in meanings.items() if re.fullmatch(words, label)), None)
+
+
+def _decode(column: pd.Series, meanings: dict[object, float | None], expected: str, advice: str = "") -> pd.Series:
     unknown = [value for value, meaning in meanings.items() if meaning is None]
     if len(cells := column[column.isin(unknown)]):
         raise InputError(
             f"Column {column.name!r} should hold {expected}, but has {listing(cells.unique())} for "
-            f"{listing(cells.index)}."
+            f"{listing(cells.index)}.{advice}"
         )
     return column.astype(object).map(meanings).astype(float)
 
@@ -37,22 +58,36 @@ def decode_times(column: pd.Series) -> pd.Series:
     return column.astype(float).replace([np.inf, -np.inf], np.nan)
 
 
-def decode_statuses(column: pd.Series) -> pd.Series:
+def decode_statuses(column: pd.Series, endpoint: str) -> pd.Series:
     """1 for an event, 0 for none, and NaN where unknown. A label counts before its code, as in 1:DECEASED."""
     values = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column.dropna().unique()
-    parts = {value: folded(str(value)).partition(":") for value in values}
-    labelled = {value: _STATUSES.get(plain_name(label or code)) for value, (code, _, label) in parts.items()}
-    codes = {
-        value: np.nan if code in MISSING_NUMBER else parse_number(code, ".") for value, (code, *_) in parts.items()
-    }
-    # R's survival package codes censored as 1 and dead as 2.
-    offset = {code for code in codes.values() if code is not None and code >= 0} in ({1, 2}, {2})
+    codes: dict[object, float | None] = {}
+    labelled: dict[object, float | None] = {}
+    for value in values:
+        code, _, label = folded(str(value)).partition(":")
+        label = plain_name(found[2] if (found := _LABELLED.fullmatch(code)) else label or code)
+        codes[value] = np.nan if code in MISSING_NUMBER else parse_number(_ANSWERS.get(label, code), ".")
+        if (status := _status_of(label, endpoint)) is not None:
+            labelled[value] = status
+    used = {code for code in codes.values() if code is not None and code >= 0}
+    offset = used in ({1, 2}, {2})  # R's survival package codes censored as 1 and dead as 2
+    name = bare_name(column.name)
+    inverted = bool(_NO_EVENT_NAME.search(name))
+    if "cnsr" in name and 0 in used:  # CDISC numbers the reasons for censoring from 1
+        codes = {value: code and float(np.sign(code)) for value, code in codes.items()}
+    needs_codes = any(code in used for value, code in codes.items() if value not in labelled)
+    if needs_codes and (_EITHER_NAME.search(name) or (inverted and offset)):
+        raise InputError(
+            f"Can't tell which value of {column.name!r} marks an event: columns of such a name are coded both ways. "
+            "Give `event` a column called, say, 'died', with 1 for an event and 0 for none."
+        )
     meanings: dict[object, float | None] = {}
     for value, code in codes.items():
         usable = code is not None and (np.isnan(code) or code - offset in (0, 1))
-        meanings[value] = code - offset if code is not None and usable else None
-    meanings |= {value: meaning for value, meaning in labelled.items() if meaning is not None}
-    return _decode(column, meanings, "0/1, 1/2, TRUE/FALSE or Alive/Dead")
+        meanings[value] = abs(code - offset - inverted) if code is not None and usable else None
+    other_deaths = any(re.search(_OTHER_DEATH, plain_name(value)) for value in values) and endpoint == UNSPECIFIED
+    advice = " A death from other causes is an event for OS but not for DSS: set `endpoint`." * other_deaths
+    return _decode(column, meanings | labelled, "0/1, 1/2, TRUE/FALSE or Alive/Dead", advice)
 
 
 def tie_near_equal(times: pd.Series) -> pd.Series:

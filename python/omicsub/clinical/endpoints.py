@@ -32,7 +32,13 @@ _STEMS = {
     "EFS": "efs|eventfree(survival)?",
     UNSPECIFIED: "surv(ival)?|fu|followup",
 }
-_UNITS = {"days": "days?", "weeks": "weeks?|wks?", "months": "months?|mos?|mons?", "years": "years?|yrs?"}
+_UNITS = {
+    "hours": "hours?|hrs?",
+    "days": "days?",
+    "weeks": "weeks?|wks?",
+    "months": "months?|mos?|mons?",
+    "years": "years?|yrs?",
+}
 _UNIT = f"({'|'.join(_UNITS.values())})"
 _TIME = f"(time|(time)?(in)?{_UNIT})"
 _STATUS = "(status|event|stat|ind|indicator)"
@@ -124,14 +130,23 @@ def endpoint_of(name: str) -> str | None:
 
 def outcome_columns(names: Iterable[str]) -> list[str]:
     """The columns that hold a time or status of any endpoint, and so are neither covariates nor features."""
-    return [name for name in names if _ANY.fullmatch(bare_name(name))]
+    return [name for name in names if _ANY.fullmatch(re.sub("units?$", "", bare_name(name)))]
+
+
+def unit_called(text: str) -> str | None:
+    """The unit that a cell such as "Weeks" or "(d)" states."""
+    bare = bare_name(text).removeprefix("in")
+    return next((unit for unit, spellings in _UNITS.items() if re.fullmatch(f"{spellings}|{unit[0]}", bare)), None)
 
 
 def unit_in_name(name: str) -> str | None:
+    # The unit in OS_5year or time_5_years is that of a cut-off, and not of the times.
+    name = re.sub(rf"\d[\W_]?{_UNIT}", "", str(name), flags=re.IGNORECASE)
     bare = bare_name(name)
     units = [unit for unit in _UNITS if unit[:-1] in bare]
-    if not units and endpoint_of(name):
-        units = [unit for unit, spellings in _UNITS.items() if re.search(f"({spellings})$", bare)]
+    if not units:
+        words, start = ([bare], ".*") if endpoint_of(name) else (re.findall("[a-z]+", name.lower()), "")
+        units = [unit for unit in _UNITS if any(re.fullmatch(f"{start}({_UNITS[unit]})", word) for word in words)]
     return units[0] if len(units) == 1 else None
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from omicsub.aliases import Subtypes
 from omicsub.clinical.columns import NAME_COLUMNS, find_column
+from omicsub.clinical.id_columns import indexed_by_id
 from omicsub.clinical.variables import merge_spellings
 from omicsub.errors import InputError, listing
 
@@ -25,8 +26,9 @@ def assignments_of(given: Subtypes) -> pd.DataFrame:
         subtypes = subtypes.to_frame("subtype")
     if not isinstance(subtypes, pd.DataFrame):
         raise InputError(f"subtypes must be a fit, or labels named by sample, not {type(subtypes).__name__}.")
-    if subtypes.index.name is None and (name := find_column(subtypes, NAME_COLUMNS)):
-        subtypes = subtypes.set_index(name)
+    if subtypes.index.name is None and subtypes.index.dtype.kind == "O" and find_column(subtypes, NAME_COLUMNS):
+        subtypes = subtypes.reset_index(drop=True)
+    subtypes = indexed_by_id(subtypes) if subtypes.shape[1] > 1 else subtypes
     column = find_column(subtypes, ("subtype",)) or (subtypes.columns[0] if subtypes.shape[1] == 1 else None)
     if column is None:
         raise InputError(f"subtypes needs a column called 'subtype', but has {listing(subtypes.columns)}.")

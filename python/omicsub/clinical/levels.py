@@ -39,11 +39,16 @@ def _range(text: str) -> Rank | None:
     return (float(found[2]), "" if found[1] in ("<", "\u2264", "under", "below") else "from") if found else None
 
 
+def _signs(text: str) -> Rank | None:
+    """-, +/-, + and ++."""
+    return (text.count("+") - text.count("-") / 2, "") if re.fullmatch(r"[-+/\u2013]+", text) else None
+
+
 def _on_scale(scale: tuple[str, ...]) -> Callable[[str], Rank | None]:
     return lambda text: next(((rank, "") for rank, words in enumerate(scale) if re.match(rf"({words})\b", text)), None)
 
 
-_SCALES = (_stage, _range, *map(_on_scale, _WORD_SCALES))
+_SCALES = (_stage, _range, _signs, *map(_on_scale, _WORD_SCALES))
 
 
 def _plain(level: object) -> str:
@@ -53,7 +58,7 @@ def _plain(level: object) -> str:
 def _natural(level: object) -> tuple[bool, list[str]]:
     """Alphabetical, but with 2 before 10, and "TX", "other" and "unknown" last."""
     text = _plain(level)
-    unassessed = bool(_UNASSESSED.fullmatch(text)) or text in MISSING_NUMBER - {"none"}
+    unassessed = bool(_UNASSESSED.fullmatch(text)) or text in MISSING_NUMBER - {"none", "-", "\u2013"}
     return unassessed, [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text)]
 
 

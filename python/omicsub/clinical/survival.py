@@ -18,13 +18,12 @@ from omicsub.clinical.endpoints import (
     choose_columns,
     complete_pairs,
     endpoint_code,
-    unit_in_name,
     usual_pair,
 )
+from omicsub.clinical.units import DAYS, unit_of
 from omicsub.clinical.variables import tidy_column
 from omicsub.errors import InputError, listing, require_choice
 
-DAYS = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
 PLAIN = Columns(UNSPECIFIED, "event", "time")
 MOST_STRATA = 100
 LONGEST_HORIZON = 50  # years: a larger number was meant as months or days
@@ -166,8 +165,8 @@ def _choose(
     columns, usual = choose_columns(names, endpoint, time, event), usual_pair(names)
     plain_named = (columns.time, columns.event) == (PLAIN.time, PLAIN.event)
     if usual and {"time", "event"} <= set(names) and (plain_named or not (time or event or endpoint)):
-        found = _beside_plain_pair(clinical, usual, time_unit, plain_named)
-        return replace(found, columns=replace(found.columns, endpoint=endpoint or found.endpoint))
+        usual, plain = (replace(pair, endpoint=endpoint or pair.endpoint) for pair in (usual, PLAIN))
+        return _beside_plain_pair(clinical, plain, usual, time_unit, plain_named)
     return _read(clinical, columns, time_unit)
 
 
@@ -189,7 +188,7 @@ def list_endpoints(clinical: pd.DataFrame) -> pd.DataFrame:
 
 def _read(clinical: pd.DataFrame, columns: Columns, time_unit: str | None) -> Survival:
     written = across_modalities(clinical, columns.time)
-    event, time = decode_statuses(across_modalities(clinical, columns.event)), decode_times(written)
+    event, time = decode_statuses(across_modalities(clinical, columns.event), columns.endpoint), decode_times(written)
     problem = pd.Series(None, clinical.index, object)
     if columns.follow_up:
         visits = np.fmax.reduce([decode_times(clinical[name]) for name in columns.follow_up])
@@ -199,18 +198,18 @@ def _read(clinical: pd.DataFrame, columns: Columns, time_unit: str | None) -> Su
     time = tie_near_equal(time)
     problem = problem.mask(time < 0, "a negative survival time")
     table = pd.DataFrame({"time": time.where(problem.isna()), "event": event, "problem": problem})
-    if written.dtype.kind == "m":
-        return Survival(table, "days", columns).in_unit(time_unit or "days")
-    # With no unit in its name, a time above 365 can only be days. Below, it may as well be months or years.
-    unit = time_unit or unit_in_name(columns.time) or ("days" if time.max() > DAYS["years"] else None)
-    return Survival(table, unit, columns)
+    unit = "days" if written.dtype.kind == "m" else unit_of(clinical, columns.time, time, time_unit)
+    survival = Survival(table, unit, columns)
+    return survival if time_unit in (None, unit) else survival.in_unit(str(time_unit))
 
 
-def _beside_plain_pair(clinical: pd.DataFrame, usual: Columns, time_unit: str | None, plain_named: bool) -> Survival:
+def _beside_plain_pair(
+    clinical: pd.DataFrame, columns: Columns, usual: Columns, time_unit: str | None, plain_named: bool
+) -> Survival:
     """`time` and `event` may be a copy of the usual pair, as `read_clinical` adds, or something else altogether."""
     has_rival = not plain_named and "OS" in complete_pairs(clinical.columns)
     try:
-        plain = _read(clinical, PLAIN, time_unit)
+        plain = _read(clinical, columns, time_unit)
     except InputError:
         if has_rival:
             return _read(clinical, usual, time_unit)
@@ -219,17 +218,24 @@ def _beside_plain_pair(clinical: pd.DataFrame, usual: Columns, time_unit: str | 
         source = _read(clinical, usual, None)
     except InputError:
         return plain
-    both = plain.table["time"].notna().to_numpy() & source.table[["time", "event"]].notna().all(axis=1).to_numpy()
+    in_plain, in_source = (pair.table[["time", "event"]].notna().all(axis=1).to_numpy() for pair in (plain, source))
+    both = in_plain & in_source
     if both.any() and (plain.event == source.event)[both].all():
         for unit in DAYS if source.unit else ["days"]:
             copy = source.in_unit(unit)
-            if np.allclose(plain.time, copy.time, rtol=1e-7, equal_nan=True):
-                return copy if time_unit in (None, copy.unit) else _read(clinical, usual, time_unit)
-            if source.unit and np.allclose(plain.time[both], copy.time[both], rtol=0.02, atol=0.06):  # rounded by hand
-                return Survival(plain.table, unit, replace(PLAIN, endpoint=usual.endpoint))
+            exact = np.allclose(plain.time[both], copy.time[both], rtol=1e-7)
+            if exact and (in_plain & ~in_source).any() and not plain_named:  # the source was blanked since
+                has_rival = True
+                break
+            if exact and (in_plain == in_source).all() and not (plain_named and time_unit in (None, copy.unit)):
+                return copy if time_unit == copy.unit else _read(clinical, usual, time_unit)
+            # Rounded by hand, or with patients blanked.
+            if (exact or source.unit) and np.allclose(plain.time[both], copy.time[both], rtol=0.02, atol=0.06):
+                return Survival(plain.table, copy.unit or plain.unit, replace(PLAIN, endpoint=usual.endpoint))
     if has_rival and both.any():
+        choice = "set `endpoint` to 'OS' for the latter, or " if usual.endpoint == "OS" else ""
         raise InputError(
-            f"The columns 'time' and 'event' disagree with {listing([*usual.times, usual.event])}: set `endpoint` to "
-            "'OS' for the latter, or name the `time` and `event` columns."
+            f"The columns 'time' and 'event' disagree with {listing([*usual.times, usual.event])}: {choice}name the "
+            "`time` and `event` columns."
         )
     return source if has_rival and np.isnan(plain.time).all() else plain

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from omicsub.aliases import AnnotatedData
-from omicsub.clinical.columns import NAME_COLUMNS, find_column
+from omicsub.clinical.id_columns import indexed_by_id
 from omicsub.cohort.containers import obs_table
 from omicsub.cohort.sample_ids import is_tumour, is_unnamed, patient_keys
 from omicsub.errors import InputError, listing
-from omicsub.spelling import MISSING, NOT_KNOWN, folded, parse_number, unescape
+from omicsub.spelling import MISSING, NOT_KNOWN, folded, minus_signs, parse_number, unescape
 
 _BOUND = re.compile(r"[<>\u2264\u2265]=? ?([\d.]+)|([\d.]+) ?(?:\+|(?:or|and) (?:older|over|above|more))")
 
@@ -24,10 +24,8 @@ def by_patient(clinical: pd.DataFrame | AnnotatedData) -> pd.DataFrame:
         raise InputError(f"clinical must be a table with a row per patient, or a path, not {type(clinical).__name__}.")
     if len(twice := table.columns[table.columns.duplicated()]):
         raise InputError(f"The clinical table has more than one column called {listing(twice)}: keep one.")
-    numbered = pd.api.types.is_integer_dtype(table.index)
-    if table.index.name is None and (name := find_column(table, NAME_COLUMNS if numbered else ["sample"])):
-        table = table.set_index(name)
-    elif is_unnamed(table.index):
+    table = indexed_by_id(table)
+    if is_unnamed(table.index):
         return table
     table = table[is_tumour(table.index)]
     return table.set_axis(patient_keys(table.index))
@@ -57,7 +55,7 @@ def tidy_column(column: pd.Series) -> pd.Series:
     text = text.mask(text.str.lower().isin(NOT_KNOWN), "")
     bounds = _bounds(set(text))
     if isinstance(column.dtype, pd.CategoricalDtype) and not bounds:  # its levels and their order were chosen
-        return merge_spellings(column.where(~text.str.lower().isin(MISSING).to_numpy()))
+        return merge_spellings(column.where(~text.str.lower().isin(MISSING - minus_signs(text)).to_numpy()))
     cells = typed_column(text.map(lambda cell: bounds.get(cell, cell)), ".")
     return merge_spellings(pd.Series(cells, column.index, name=column.name))
 
@@ -92,4 +90,5 @@ def typed_column(cells: pd.Series, decimal: str) -> np.ndarray:
     # Codes such as 007 are names, not amounts.
     if len(parsed) == len(numbers) and not np.isnan(parsed).all() and not cells.str.fullmatch(r"0\d+").any():
         return np.array([numbers[cell] for cell in cells])
-    return np.array([np.nan if cell.lower() in MISSING else unescape(cell) for cell in cells], object)
+    missing = MISSING - minus_signs(numbers)
+    return np.array([np.nan if cell.lower() in missing else unescape(cell) for cell in cells], object)

@@ -9,7 +9,8 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from omicsub.clinical.decoding import TIE_TOLERANCE
-from omicsub.clinical.survival import DAYS, survival_name
+from omicsub.clinical.survival import survival_name
+from omicsub.clinical.units import DAYS
 from omicsub.errors import require_choice
 from omicsub.figures.style import p_text
 

@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from omicsub.clinical.columns import NAME_COLUMNS, bare_name, find_column
+from omicsub.clinical.columns import bare_name, find_column
 from omicsub.clinical.decoding import decode_times
-from omicsub.clinical.endpoints import follow_up_columns, has_survival, outcome_columns, usual_pair
+from omicsub.clinical.endpoints import follow_up_columns, has_survival, outcome_columns, unit_called, usual_pair
+from omicsub.clinical.id_columns import id_column_of_file
 from omicsub.clinical.survival import find_survival
 from omicsub.clinical.variables import typed_column
 from omicsub.cohort.sample_ids import is_barcode, patient_keys
@@ -21,7 +22,7 @@ from omicsub.io.text.decimal_mark import decimal_mark
 from omicsub.io.text.layout import find_layout, is_summary
 from omicsub.io.text.source import SHEET_SUFFIXES, existing_file, naming, open_lines
 from omicsub.io.tumour_samples import sample_key
-from omicsub.spelling import parse_number, unescape
+from omicsub.spelling import parse_number, plain_name, unescape
 
 
 def read_clinical(
@@ -35,7 +36,8 @@ def read_clinical(
         Delimited text, Parquet or Excel. The tables of cBioPortal, Xena and Firehose are read as they are, and so is
         the GDC's clinical.tsv, or its folder, with the follow_up.tsv beside it.
     sample : str, optional
-        The column that names the patients; by default one with a usual name for it, or else the first.
+        The column that names the patients; by default one with a usual name for it, or else the first, unless that
+        only numbers the rows.
     decimal : {".", ","}, optional
         The decimal mark, where the numbers don't tell.
     sheet : str, optional
@@ -74,7 +76,7 @@ def read_portal_clinical(patients: Path | None, samples: Path | None, kept: dict
     clinical = None if patients is None else read_clinical(patients)
     if samples is None:
         return clinical
-    own = read_clinical(samples)
+    own = read_clinical(samples, sample="SAMPLE_ID")
     own = own.set_axis(own.index.map(sample_key).map(kept)).loc[:, own.columns.map(bare_name) != "patientid"]
     own = own[own.index.notna() & ~own.index.duplicated()]
     if clinical is None:
@@ -102,11 +104,16 @@ def _in_folder(path: Path) -> Path | None:
 
 
 def _cells(file: Path, sheet: str | None) -> tuple[pd.DataFrame, str]:
-    """The cells as text, and their separator."""
+    """The cells as text, and their separator. A time's unit in a row of units becomes a column, such as `OS_unit`."""
     with open_lines(file, sheet) as lines:
         layout = find_layout(lines)
         rows = [row for row in layout.rows() if row != layout.header]
-    return pd.DataFrame(rows, columns=layout.header), layout.separator
+    units = {
+        f"{name}_unit": unit
+        for name, unit in zip(layout.header, layout.units, strict=False)
+        if unit_called(unit) and not bare_name(name).startswith("age") and f"{name}_unit" not in layout.header
+    }
+    return pd.DataFrame(rows, columns=layout.header).assign(**units), layout.separator
 
 
 def _with_follow_up(clinical: pd.DataFrame, file: Path) -> pd.DataFrame:
@@ -132,15 +139,21 @@ def _with_plain_survival(clinical: pd.DataFrame) -> pd.DataFrame:
     if usual and len(present) < 2 and present <= {usual.time, usual.event}:
         # Survival that can't be decoded is reported when it is asked for; the other columns are of use without it.
         with contextlib.suppress(InputError):
-            found = find_survival(clinical).in_unit("days")
+            found = find_survival(clinical)
+            if usual.time != "time":
+                if find_column(clinical, ["timeunit", "timeunits"]):  # it would misstate the copy's unit
+                    return clinical
+                found = found.in_unit("days")
             return clinical.assign(time=found.time, event=found.table["event"].to_numpy())
     return clinical
 
 
 def _name_column(table: pd.DataFrame, sample: str | None) -> str:
-    if sample is not None and sample not in table.columns:
+    if sample is None:
+        return id_column_of_file(table)
+    if (name := sample if sample in table.columns else find_column(table, [plain_name(sample)])) is None:
         raise InputError(f"it has no column {sample!r}, only {listing(table.columns, 10)}.")
-    return sample or find_column(table, NAME_COLUMNS) or table.columns[0]
+    return name
 
 
 def _by_sample(cells: pd.DataFrame, sample: str | None) -> pd.DataFrame:

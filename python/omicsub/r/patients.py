@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from omicsub.clinical.columns import NAME_COLUMNS, find_column
-from omicsub.clinical.endpoints import endpoint_of
+from omicsub.clinical.id_columns import rival_column
 from omicsub.cohort.containers import Table
 from omicsub.cohort.sample_ids import is_unnamed, patient_keys
 from omicsub.errors import InputError, listing
@@ -23,7 +23,6 @@ TABLES = (
     "covariates",
 )  # any other argument with patients holds labels
 NOT_PATIENTS = ("regions", "tables", "features", "feature_map", "validation")
-RIVAL_SHARE = 0.8  # of the matches that the row names make
 WAY_OUT = "Put the patients' ids in a column called 'sample'"
 
 
@@ -92,7 +91,7 @@ def _settle(table: NumberedRows, what: str, others: list[pd.Index]) -> pd.DataFr
         return table.frame  # row by row, as cbind() would
     named = [patient_keys(names) for names in others if not is_unnamed(names)]
     rows, wanted = patient_keys(table.row_names), pd.Index([name for names in named for name in names])
-    if rival := _rival_column(table.frame, rows, wanted):
+    if rival := rival_column(table.frame, rows, wanted):
         if table.frame[rival].dtype.kind == "O" and not rows.isin(wanted).any():
             return table.frame.drop(columns=rival).set_axis(id_text(table.frame[rival]).rename("sample"))
         raise InputError(
@@ -108,14 +107,3 @@ def _settle(table: NumberedRows, what: str, others: list[pd.Index]) -> pd.DataFr
             f"can't be matched to {listing(wanted[:3])}. {WAY_OUT}, or in its row names."
         )
     return table.frame.set_axis(table.row_names)
-
-
-def _rival_column(frame: pd.DataFrame, rows: pd.Index, wanted: pd.Index) -> str | None:
-    """A column that names the wanted patients about as well as the row names do, but in another order."""
-    for name, column in frame.items():
-        if column.dtype.kind in "iufO" and column.nunique() >= RIVAL_SHARE * len(column) and not endpoint_of(str(name)):
-            ids = patient_keys(column)
-            matches = len(wanted.intersection(ids))
-            if matches and matches >= RIVAL_SHARE * len(wanted.intersection(rows)) and not ids.equals(rows):
-                return str(name)
-    return None

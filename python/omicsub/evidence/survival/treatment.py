@@ -18,7 +18,7 @@ from omicsub.evidence.subjects import Subjects
 from omicsub.evidence.survival.cox import fit_cox
 from omicsub.evidence.survival.hazards import design_terms, two_groups, with_columns
 from omicsub.io.inputs import as_clinical
-from omicsub.spelling import MISSING_NUMBER, folded, parse_number
+from omicsub.spelling import MISSING_NUMBER, folded, minus_signs, parse_number
 
 TREATED_WORDS = ("yes", "y", "treated")
 UNTREATED_WORDS = (0, "no", "n", "none", "untreated", "control", "placebo")
@@ -35,7 +35,8 @@ def _meaning(value: object) -> float | str:
 
 def _known(column: pd.Series) -> pd.Series:
     """A patient whose treatment is "Unknown" is not untreated."""
-    unknown = column.astype(str).map(folded).isin(MISSING_NUMBER - set(UNTREATED_WORDS))
+    words = column.astype(str).map(folded)
+    unknown = words.isin(MISSING_NUMBER - set(UNTREATED_WORDS) - minus_signs(words))
     return tidy_column(column).mask(unknown.to_numpy())
 
 

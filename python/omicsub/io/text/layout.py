@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import TextIO
@@ -30,6 +30,7 @@ class Layout:
     header: list[str]
     first_rows: list[list[str]]  # a preview: they are in `lines` too
     lines: Iterator[tuple[int, str]]  # everything below the header, numbered
+    units: Sequence[str] = ()  # by column, where a row below the header gives them
 
     def cells(self, number: int, line: str) -> list[str] | None:
         """A line's cells, as many as the header has; None for an empty or comment line."""
@@ -108,10 +109,10 @@ def layout_of(lines: Iterator[tuple[int, str]]) -> Layout:
     while len(header) > 2 and not header[-1] and not any(any(row[len(header) - 1 :]) for row in body):
         header = header[:-1]
     body = [row[: len(header)] for row in body if len(row) >= len(header)]
-    below = position + 1
+    below, units = position + 1, []
     if len(body) > 1 and rows[below][: len(header)] == body[0] and _is_units(header, body[0], body[1:]):
-        body, below = body[1:], below + 1
-    return Layout(separator, rows[:position], header, body, chain(head[below:], lines))
+        units, body, below = body[0], body[1:], below + 1
+    return Layout(separator, rows[:position], header, body, chain(head[below:], lines), units)
 
 
 def _is_units(header: list[str], row: list[str], later: list[list[str]]) -> bool:
