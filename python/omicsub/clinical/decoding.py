@@ -64,9 +64,9 @@ def decode_statuses(column: pd.Series, endpoint: str) -> pd.Series:
     codes: dict[object, float | None] = {}
     labelled: dict[object, float | None] = {}
     for value in values:
-        code, _, label = folded(str(value)).partition(":")
-        label = plain_name(found[2] if (found := _LABELLED.fullmatch(code)) else label or code)
-        codes[value] = np.nan if code in MISSING_NUMBER else parse_number(_ANSWERS.get(label, code), ".")
+        written, _, label = folded(str(value)).partition(":")
+        label = plain_name(found[2] if (found := _LABELLED.fullmatch(written)) else label or written)
+        codes[value] = np.nan if written in MISSING_NUMBER else parse_number(_ANSWERS.get(label, written), ".")
         if (status := _status_of(label, endpoint)) is not None:
             labelled[value] = status
     used = {code for code in codes.values() if code is not None and code >= 0}
