@@ -43,7 +43,7 @@ def switch_off(monkeypatch, loss):
 @pytest.mark.parametrize(
     ("model", "loss"),
     [
-        *((omicsub.SMMSN, loss) for loss in ("reconstruction", "fusion", "clustering", "single_omic")),
+        *((omicsub.SMMSN, loss) for loss in ("reconstruction", "fusion", "single_omic")),
         *((omicsub.SubtypeWGME, loss) for loss in ("omics", "whole")),
     ],
 )
@@ -51,6 +51,17 @@ def test_each_loss_is_lower_for_being_trained_on(model, loss, prepared, fits, mo
     switch_off(monkeypatch, loss)
     without = model(3, n_restarts=1).fit_prepared(prepared)
     assert last(fits[model], loss) < 0.8 * last(without, loss)
+
+
+def test_the_clustering_loss_sharpens_smmsns_soft_assignments(prepared, monkeypatch):
+    """Its own value shows nothing: a flat Q is its own target."""
+    seen, usual = [], smmsn.target_distribution
+    monkeypatch.setattr(smmsn, "target_distribution", lambda q: seen.append(float(q.amax(dim=-1).mean())) or usual(q))
+    omicsub.SMMSN(3, n_restarts=1).fit_prepared(prepared)
+    sharpness = seen[-1]
+    switch_off(monkeypatch, "clustering")
+    omicsub.SMMSN(3, n_restarts=1).fit_prepared(prepared)
+    assert sharpness > seen[-1] + 0.1
 
 
 def test_most_of_smmsns_steps_are_self_supervised(fits):

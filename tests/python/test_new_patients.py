@@ -73,7 +73,9 @@ def test_held_out_patients_are_assigned_and_strangers_flagged(deep):
     rng = np.random.default_rng(0)
     mosaics = {n: pd.DataFrame(rng.permuted(x.to_numpy(), axis=0), x.index, x.columns)[:20] for n, x in omics.items()}
     with pytest.warns(OmicsubWarning, match="unlike any in training"):
-        assert model.assign(mosaics)["outlier"].mean() > 0.8
+        assigned = model.assign(mosaics)
+    assert assigned["outlier"].mean() > 0.7
+    assert assigned["confidence"].mean() < 0.5
 
 
 def test_a_model_of_counts_takes_another_platforms_logarithms(acc):

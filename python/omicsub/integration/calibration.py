@@ -24,16 +24,23 @@ FULL_INFORMATION = 0.7  # of the way from chance to the usual capture, on the lo
 LEAST_CONTRAST = 0.02  # keeps full confidence where the components hold every profile, real or not
 EXCESS_POWER = 3  # twice the largest usual sum of squares leaves an eighth of the information
 LEAST_INFORMATION = 0.01  # keeps the subtypes' order
-CALIBRATION = Step.of(
-    "calibration",
+MISSING_OMICS = Step.of(
+    "missing_omics",
     "For a patient who lacked omics, that share of the omic weight went to a linear discriminant analysis of "
     "leave-one-out ridge predictions (penalty {ridge}) from the other omics, and the log-odds of at least {patients} "
-    "patients who lacked the same omics were shifted towards the subtype sizes which it expected. Probabilities were "
-    "flattened where the principal components explained a profile little better than chance, or where it lay "
-    "further from the mean than 99% of the training profiles.",
+    "patients who lacked the same omics were shifted towards the subtype sizes which it expected.",
     ridge=RIDGE,
     patients=FEWEST_FOR_OFFSETS,
 )
+FLATTENING = Step.of(
+    "calibration",
+    "Probabilities were flattened where the principal components explained a profile little better than chance, or "
+    "where it lay further from the mean than 99% of the training profiles.",
+)
+
+
+def calibration_steps(views: Views) -> list[Step]:
+    return [FLATTENING] if views.present.all() else [MISSING_OMICS, FLATTENING]
 
 
 @dataclass(frozen=True)

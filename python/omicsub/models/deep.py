@@ -12,7 +12,7 @@ import pandas as pd
 
 from omicsub.aliases import Kinds
 from omicsub.errors import require_choice, require_whole
-from omicsub.integration.calibration import CALIBRATION
+from omicsub.integration.calibration import calibration_steps
 from omicsub.integration.paper_projection import PAPER_PROJECTION, plain_projection
 from omicsub.integration.partitions import align_restarts, average, one_hot
 from omicsub.integration.prepare import PreparedCohort
@@ -118,7 +118,8 @@ class DeepEstimator(IntegratedEstimator):
             self._projection = integrated.projection
             firm = replace(init, memberships=one_hot(init.labels, init.memberships.shape[1]))
             placed, steps = self._train_until_filled(integrated.views, [(init, False), (firm, True)])
-            return self._calibrate(placed, integrated.views), [*integrated.steps, *selection.steps, *steps, CALIBRATION]
+            steps = [*integrated.steps, *selection.steps, *steps, *calibration_steps(integrated.views)]
+            return self._calibrate(placed, integrated.views), steps
         # The fused graph says whether there are subtypes and how many, but nothing about those that the paper finds.
         self.k_evidence_ = selection.evidence.drop(columns=["stability", "silhouette"])
         cohort = standardised.cohort

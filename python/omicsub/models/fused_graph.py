@@ -8,7 +8,7 @@ import numpy as np
 
 from omicsub.aliases import Kinds
 from omicsub.docstrings import documented
-from omicsub.integration.calibration import CALIBRATION
+from omicsub.integration.calibration import calibration_steps
 from omicsub.integration.extension import GraphExtension
 from omicsub.integration.prepare import PreparedCohort
 from omicsub.integration.projection import Views, training_views
@@ -83,7 +83,7 @@ class FusedGraph(IntegratedEstimator):
         placed = Placement(init.memberships, init.points)
         if training is not integrated.views:
             placed = self._place_views(integrated.views)
-        steps = [*integrated.steps, *selection.steps, MEMBERSHIPS, CALIBRATION]
+        steps = [*integrated.steps, *selection.steps, MEMBERSHIPS, *calibration_steps(integrated.views)]
         return self._calibrate(placed, integrated.views), steps
 
     def _place_views(self, views: Views) -> Placement:
