@@ -5,7 +5,8 @@
 #' @param sample The column that names the patients; by default one with a usual name for it, or else the first.
 #' @inheritParams read_omic
 #' @return A data frame with a `sample` column. Overall survival under other usual names is copied to `time` (in days,
-#'   where its unit is known) and `event`, unless the table uses these names for something else.
+#'   where its unit is known) and `event`, unless the table uses these names for something else. Results on the
+#'   table are then in days too.
 #' @examples
 #' head(read_clinical(system.file("python", "omicsub", "data", "acc", "clinical.csv", package = "omicsub")))
 #' @export

@@ -11,8 +11,8 @@
 #'   overall survival, the columns `time` and `event`, or the table's only endpoint.
 #' @param time,event The columns of time and status, if they are not named as cBioPortal, Xena or the GDC name them. The
 #'   status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A `Surv` column is named as `time` alone.
-#' @param time_unit The unit of the time column: `"days"`, `"weeks"`, `"months"` or `"years"`. By default the one in its
-#'   name; or days, if any time is above 365.
+#' @param time_unit The unit of the time column: `"days"`, `"weeks"`, `"months"` or `"years"`. By default the one that
+#'   the table states; or days, if a tenth of the times are above 365.
 #' @param horizon In years. Patients who were followed for longer are censored there.
 #' @param strata Columns of `clinical`, such as the centre. Patients are compared only within their stratum, and those
 #'   who have none are left out.

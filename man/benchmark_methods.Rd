@@ -69,8 +69,8 @@ within each batch.}
 
 \item{device}{\code{"auto"} takes a CUDA GPU when there is one; or \code{"cpu"}, \code{"cuda"}, \code{"cuda:1"}.}
 
-\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one in its
-name; or days, if any time is above 365.}
+\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one that
+the table states; or days, if a tenth of the times are above 365.}
 
 \item{horizon}{In years. Patients who were followed for longer are censored there.}
 

@@ -59,8 +59,8 @@ overall survival, the columns \code{time} and \code{event}, or the table's only 
 \item{batch}{Each patient's batch, named by sample, or the name of a column of colData, whose shift is taken out of
 the values. By default those of the fit.}
 
-\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one in its
-name; or days, if any time is above 365.}
+\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one that
+the table states; or days, if a tenth of the times are above 365.}
 
 \item{horizon}{In years. Patients who were followed for longer are censored there.}
 

@@ -18,7 +18,8 @@ so is the GDC's clinical.tsv, or its folder, with the follow_up.tsv beside it.}
 }
 \value{
 A data frame with a \code{sample} column. Overall survival under other usual names is copied to \code{time} (in days,
-where its unit is known) and \code{event}, unless the table uses these names for something else.
+where its unit is known) and \code{event}, unless the table uses these names for something else. Results on the
+table are then in days too.
 }
 \description{
 Read a table with one row per patient

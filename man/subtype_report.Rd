@@ -61,8 +61,8 @@ from PCAWG's element names.}
 \item{time, event}{The columns of time and status, if they are not named as cBioPortal, Xena or the GDC name them. The
 status may be 0/1, 1/2, TRUE/FALSE, Alive/Dead or 1:DECEASED. A \code{Surv} column is named as \code{time} alone.}
 
-\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one in its
-name; or days, if any time is above 365.}
+\item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one that
+the table states; or days, if a tenth of the times are above 365.}
 
 \item{seed}{The seed of the random draws.}
 

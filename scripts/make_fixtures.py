@@ -16,7 +16,6 @@ MODELS = {
     "smmsn": omicsub.SMMSN(3, n_restarts=2),
     "wgme": omicsub.SubtypeWGME(3, n_restarts=2),
     "wgme-dense": omicsub.SubtypeWGME(3, n_restarts=1, whole_encoder="dense"),
-    "smmsn-paper": omicsub.SMMSN(3, n_restarts=1, preset="paper"),
     "graph": omicsub.FusedGraph(3),
     "snf": omicsub.SNF(3),
     "nemo": omicsub.NEMO(3),

@@ -105,16 +105,17 @@ def test_a_second_pair_is_used_if_it_agrees_and_otherwise_must_be_chosen(portal)
     assert find_survival(capped, "OS").time.max() == 80
 
 
-@pytest.mark.parametrize(("time_unit", "median"), [(None, 8.5), ("months", 8.5), ("days", 8.5 * 365.25 / 12)])
+@pytest.mark.parametrize(("time_unit", "median"), [("months", 8.5), ("days", 8.5 * 365.25 / 12)])
 def test_a_file_and_its_table_in_memory_give_one_answer(time_unit, median, portal, write):
     from_file = survival_summary(LABELS, write(portal.to_csv()), time_unit=time_unit)
     pd.testing.assert_frame_equal(from_file, survival_summary(LABELS, portal, time_unit=time_unit))
-    assert from_file.loc[0, ["median", "time_unit"]].tolist() == [pytest.approx(median), time_unit or "months"]
+    assert from_file.loc[0, ["median", "time_unit"]].tolist() == [pytest.approx(median), time_unit]
 
 
 def test_the_readers_copy_does_not_hide_its_source(portal, write):
     clinical = read_clinical(write(portal.to_csv()))
-    assert list_endpoints(clinical)["time_unit"].tolist() == ["months", "months"]
+    assert find_survival(clinical).unit == "days"
+    assert find_survival(clinical, time="OS_MONTHS").unit == "months"
     assert find_survival(clinical.assign(time=MONTHS / 12), time_unit="years").time.max() == pytest.approx(80 / 12)
     for column in ("OS_MONTHS", "OS_STATUS"):
         blanked = clinical.assign(**{column: clinical[column].mask(DIED == 0)})

@@ -45,6 +45,17 @@ def test_version_1_files_still_give_their_answers(name):
     pd.testing.assert_frame_equal(assigned.drop(corrected), expected.drop(corrected), atol=1e-3, check_index_type=False)
 
 
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("v2-*.omicsub")), ids=lambda path: path.stem)
+def test_version_2_files_still_give_their_answers(path):
+    omics = {omic: omicsub.read_omic(FIXTURES / f"{omic}.csv") for omic in ("rna", "mutation")}
+    answers = pd.read_csv(FIXTURES / "v2-answers.csv", index_col="sample", dtype={"subtype": "string"})
+    expected = (
+        answers[answers["model"] == path.stem.removeprefix("v2-")].drop(columns="model").dropna(axis=1, how="all")
+    )
+    assigned = omicsub.load(path).assign(omics).astype({"subtype": "string"})
+    pd.testing.assert_frame_equal(assigned, expected, atol=1e-3, check_like=True, check_dtype=False)
+
+
 def test_a_version_1_file_gets_its_record_and_can_be_saved_again(tmp_path):
     old = omicsub.load(FIXTURES / "v1-smmsn.omicsub")
     assert old.record_.kinds == {"mutation": "mutation", "rna": "counts"}

@@ -228,7 +228,7 @@ def _beside_plain_pair(
                 has_rival = True
                 break
             if exact and (in_plain == in_source).all() and not (plain_named and time_unit in (None, copy.unit)):
-                return copy if time_unit == copy.unit else _read(clinical, usual, time_unit)
+                return copy if time_unit in (None, copy.unit) else _read(clinical, usual, time_unit)
             # Rounded by hand, or with patients blanked.
             if (exact or source.unit) and np.allclose(plain.time[both], copy.time[both], rtol=0.02, atol=0.06):
                 return Survival(plain.table, copy.unit or plain.unit, replace(PLAIN, endpoint=usual.endpoint))
