@@ -24,19 +24,28 @@ STEPS = {
     ),
     "NEMO": ("o.NEMO(4).fit(x)", "subtype_nemo(x, 4)", f"{RUN} nemo"),
     "SNF": ("o.SNF(4).fit(x)", "subtype_snf(x, 4)", f"{RUN} snf"),
+    "FusedGraph": ("o.FusedGraph(4).fit(x)", "subtype_graph(x, 4)", f"{RUN} graph"),
+    "check_inputs": ("o.check_inputs(x, c)", None, None),
     "select_k": ("o.select_k(x)", None, f"select-k {OMICS}"),
     "import torch": ("o.SMMSN", "omicsub_sitrep()", None),
     "Subtype-WGME": ("o.SubtypeWGME(4).fit(x)", "subtype_wgme(x, 4)", f"{RUN} wgme"),
     "SMMSN": ("f = o.SMMSN(4).fit(x)", "f = smmsn(x, 4)", f"{RUN} smmsn"),
     "predict": ("f.assign(x)", "predict(f, x)", f"predict {OMICS} --model results/model.omicsub"),
+    "audit_subtypes": ("o.audit_subtypes(f, x, c)", None, None),
+    "consensus_subtypes": ("o.consensus_subtypes(f, x)", None, None),
+    "validate_subtypes": ("o.validate_subtypes(f, x, x)", None, None),
+    "subtype_panel": ("o.subtype_panel(f, x, omic='a')", None, None),
     "survival_test": ("o.survival_test(f, c)", None, None),
     "pairwise_survival": ("o.pairwise_survival(f, c)", None, None),
     "survival_summary": ("o.survival_summary(f, c)", None, None),
     "hazard_ratios": ("o.hazard_ratios(f, c, 'age')", None, None),
     "treatment_response": ("o.treatment_response(f, c, 'drug')", None, None),
     "clinical_association": ("o.clinical_association(f, c)", None, None),
+    "clinical_table": ("o.clinical_table(f, c)", None, None),
     "subtype_markers": ("o.subtype_markers(f, x)", None, None),
-    "pathway_enrichment": ("o.pathway_enrichment(f, x, 'sets.gmt')", None, None),
+    "pathway_enrichment": ("o.pathway_enrichment(f, x, 'sets.gmt', omic='a')", None, None),
+    "pathway_gsea": ("o.pathway_gsea(f, x, 'few.gmt', omic='a')", None, None),
+    "pathway_scores": ("o.pathway_scores(x, 'few.gmt', omic='a')", None, None),
     "omics_importance": ("o.omics_importance(f, x)", None, None),
     "find_biomarkers": ("o.find_biomarkers(f, x, c)", None, None),
     "compare_subtypes": ("o.compare_subtypes({'f': f}, c)", "compare_subtypes(list(f = f), c)", None),
@@ -54,7 +63,8 @@ def write_cohort(folder, patients, features):
     for name, values in zip("ab", omics.values(), strict=True):
         values.T.astype(float).round(4).to_csv(folder / f"{name}.tsv", sep="\t")
     clinical.assign(age=rng.normal(60, 9, patients), drug=rng.integers(2, size=patients)).to_csv(folder / "c.csv")
-    sets = ("\t".join([f"set{n}", "", *rng.choice(omics["omic1"].columns, 80)]) for n in range(1000))
+    sets = ["\t".join([f"set{n}", "", *rng.choice(omics["omic1"].columns, 80)]) for n in range(1000)]
+    (folder / "few.gmt").write_text("\n".join(sets[:50]))
     (folder / "sets.gmt").write_text("\n".join(sets))
 
 

@@ -47,10 +47,10 @@ def test_a_training_step_stays_on_its_device_and_never_waits_for_it(deep, cohort
     assert steps == [{"meta"}] * 3
 
 
-def test_mixed_precision_finds_the_same_subtypes(deep, acc, monkeypatch):
-    single = deep(3, device="cpu").fit(acc[0])
+def test_mixed_precision_finds_the_same_subtypes(deep, cohort, monkeypatch):
+    single = deep(3, n_restarts=1, device="cpu").fit(cohort[0])
     set_precision(monkeypatch, lambda: torch.autocast("cpu", torch.bfloat16))
-    mixed = deep(3, device="cpu").fit(acc[0])
+    mixed = deep(3, n_restarts=1, device="cpu").fit(cohort[0])
     assert not mixed.history_.equals(single.history_)
     assert ari(mixed.labels_, single.labels_) >= 0.85
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 
 import psutil
 import pytest
@@ -51,7 +52,8 @@ def has_ended(process):
 def sweeping(cohort, folder):
     """A sweep whose first fit is finished. None of its processes may outlive the block."""
     cohort[0]["omic1"].to_csv(folder / "a.csv")
-    with psutil.Popen([sys.executable, *LONG_SWEEP.split()], cwd=folder) as command:
+    hear_hangups = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
+    with psutil.Popen([sys.executable, *LONG_SWEEP.split()], cwd=folder, preexec_fn=hear_hangups) as command:
         try:
             wait_until(lambda: any(folder.glob("kept/*.json")))
             children = command.children(recursive=True)
