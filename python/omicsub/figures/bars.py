@@ -127,6 +127,6 @@ def plot_losses(history: pd.DataFrame) -> Figure:
         ax.plot(history["step"], values, color=style.GREY)
         for step in history["step"][~history["stage"].duplicated()].iloc[1:]:
             ax.axvline(step - 0.5, color="black", linewidth=0.6, linestyle=":")
-        ax.set_title("Total" if name == "loss" else str(name).capitalize(), fontsize=10)
+        ax.set_title("Total" if name == "loss" else str(name).replace("_", " ").capitalize(), fontsize=10)
         ax.set(xlabel="Step", xlim=(0, history["step"].max()))
     return figure

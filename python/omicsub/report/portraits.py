@@ -76,9 +76,8 @@ def _tie(name: str, values: pd.Series, members: pd.Series, ranked: bool) -> str 
     )
     level = residuals.idxmax()
     shown = f"{level:g}" if isinstance(level, float) else level
-    return (
-        f"more often {name} {shown} ({counts[True][level] / members.sum():.0%})" if residuals[level] > CLEAR else None
-    )
+    shown = shown if str(shown).lower().startswith(f"{name.lower()} ") else f"{name} {shown}"  # as in "stage iv"
+    return f"more often {shown} ({counts[True][level] / members.sum():.0%})" if residuals[level] > CLEAR else None
 
 
 def _clinical_ties(context: ReportContext) -> Phrases:

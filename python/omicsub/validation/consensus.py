@@ -101,13 +101,13 @@ def consensus_of(fit: Fit, prepared: PreparedCohort, resamples: int, most_patien
 
 
 def _method(record: FitRecord, resamples: int, used: int, available: int) -> str:
-    refitted = METHOD_NAMES[record.method]
+    refitted = f"preprocessing and {METHOD_NAMES[record.method]}"
     if _starts_from_graph(record):
-        refitted = "the weights, the principal components and the spectral clustering of the fused graph"
+        refitted = "preprocessing, the weights, the principal components and the spectral clustering of the fused graph"
     networks = " The networks were not trained again." * (record.params.get("preset") == "default")
     whom = f"the {used:,} patients" if used == available else f"a random {used:,} of the {available:,} patients"
     return (
-        f"For consensus clustering, preprocessing and {refitted} were repeated on {resamples} draws of "
+        f"For consensus clustering, {refitted} were repeated on {resamples} draws of "
         f"{RESAMPLED_SHARE:.0%} of {whom}.{networks}"
     )
 
