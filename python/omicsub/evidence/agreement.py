@@ -24,7 +24,7 @@ def agreement_table(labelings: Mapping[str, Subtypes]) -> pd.DataFrame:
     -------
     DataFrame
         One row per `labeling` and `flow` (1, 2, ...): its `n` patients, their `subtype` there as text (missing if they
-        have none), and where the flow `start`s and `end`s when that labeling's patients are stacked by subtype.
+        have none), and the `start` and `end` of the flow when that labeling's patients are stacked by subtype.
 
     Examples
     --------
