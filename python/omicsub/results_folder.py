@@ -55,7 +55,10 @@ class ResultsFolder:
 
     def check_free(self, names: Iterable[str]) -> None:
         """Refuse unless files of these names can be written without loss."""
-        taken, own = sorted(name for name in names if os.path.lexists(self.path / name)), self.own_files()
+        self._check_free(names, self.own_files())
+
+    def _check_free(self, names: Iterable[str], own: dict[str, Entry]) -> None:
+        taken = sorted(name for name in names if os.path.lexists(self.path / name))
         if needed := [self.path / name for name in taken if name in self.inputs]:
             raise InputError(f"Won't replace the input {listing(needed, 3)}: write the results to another place.")
         if foreign := [self.path / name for name in taken if name not in own]:
@@ -71,8 +74,8 @@ class ResultsFolder:
         with scratch_folder(self.path) as scratch:
             yield scratch
             files = {path.relative_to(scratch).as_posix(): path for path in scratch.rglob("*") if path.is_file()}
-            self.check_free(files)
             own = self.own_files()
+            self._check_free(files, own)
             stale = self._stale(own, result, set(files)) if self.overwrite else set()
             manifest = {name: entry for name, entry in own.items() if name not in stale}
             manifest |= {name: Entry(result, _sha256(path), self.inputs) for name, path in files.items()}
