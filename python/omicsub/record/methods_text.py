@@ -47,9 +47,7 @@ def methods_text(model: FittedModel) -> str:
     if not isinstance(record, FitRecord):
         raise InputError("methods_text() needs one of omicsub's fitted models: labels alone hold no record of a fit.")
     if record.method == "panel":
-        return " ".join(
-            [*(step.text for step in record.steps), *(_naming(record) if _groups(record) == "clusters" else [])]
-        )
+        return " ".join([*(step.text for step in record.steps), *(_naming(record) if _merged(record) else [])])
     sentences = [_opening(record), *map(_omic, record.omics), _filters(record.omics[0])]
     if record.adjusted_for:
         sentences.append(
@@ -61,8 +59,12 @@ def methods_text(model: FittedModel) -> str:
     return " ".join([*sentences, "No clinical outcome or label was used in clustering.", *_naming(record)])
 
 
+def _merged(record: FitRecord) -> bool:
+    return record.subtype_names is not None and len(set(record.subtype_names)) < record.k
+
+
 def _groups(record: FitRecord) -> str:
-    return "clusters" if record.subtype_names and len(set(record.subtype_names)) < record.k else "subtypes"
+    return "clusters" if _merged(record) else "subtypes"
 
 
 def _naming(record: FitRecord) -> list[str]:
@@ -72,7 +74,7 @@ def _naming(record: FitRecord) -> list[str]:
         name: [str(n) for n, own in enumerate(record.subtype_names, 1) if own == name] for name in record.subtype_names
     }
     named = in_words([f"{name} ({' + '.join(own)})" for name, own in numbers.items()])
-    if len(numbers) == record.k:
+    if not _merged(record):
         return [f"The subtypes were then named {named}."]
     return [f"After the fit, the {record.k} clusters were merged by hand into {len(numbers)} subtypes: {named}."]
 

@@ -122,10 +122,11 @@ def explain_subtype(
         for profile, contribution in zip(patient.profiles, contributions, strict=True)
     ]
     table = pd.concat(parts).dropna(subset="value").sort_values("contribution", ascending=False, kind="stable")[:n]
-    colours = model.record_.subtype_colours
-    pair = [int(own), int(runner_up)] if are_numbers(colours or ()) else [own, runner_up]
+    colours = model.record_.subtype_colours or {}
+    numbered = are_numbers(colours)
+    pair = [int(own), int(runner_up)] if numbered else [own, runner_up]
     table = table.assign(subtype=pair[0], runner_up=pair[1], sample=patient.cohort.names[patient.key])
-    table.attrs = {"colours": dict(colours)} if not are_numbers(colours or ()) and colours else {}
+    table.attrs = {} if numbered else {"colours": dict(colours)}
     return table.reset_index(drop=True)
 
 

@@ -10,6 +10,7 @@ from scipy.optimize import minimize_scalar
 from scipy.stats import rankdata
 from sklearn.linear_model import Ridge
 
+from omicsub.integration.partitions import one_hot
 from omicsub.models.rank_discriminant import Comparison, RankDiscriminant, is_unsure, ranks_within, stretched
 from omicsub.parallel import blocks, in_parallel
 from omicsub.preprocessing.moments import column_moments
@@ -37,7 +38,7 @@ def rank_in_place(values: np.ndarray) -> None:
 
 def select_features(ranks: np.ndarray, rows: np.ndarray, codes: np.ndarray, size: int) -> np.ndarray:
     """The best columns for these rows, in order, so that every smaller panel is the start of a larger one."""
-    members = (codes[rows, None] == np.arange(codes.max() + 1)).astype(np.float32)
+    members = one_hot(codes[rows], codes.max() + 1)
     shares = members.mean(axis=0)
     contrasts = (members - shares) / shares**0.25  # small subtypes count for more than their size
 
