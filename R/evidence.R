@@ -1,5 +1,7 @@
 # With a plain name, `.omics` would catch the argument `omic` by partial matching.
 on_omics <- function(.name, subtypes, .omics, assays, kinds, batch, ...) {
+  # Once here, or each step below would rename a recoded fit's model again.
+  subtypes <- follow_levels(subtypes)
   result <- call_python(
     .name,
     fit = fit_to_python(subtypes), omics = omics_to_python(.omics, assays, subtypes), kinds = named_list(kinds),
