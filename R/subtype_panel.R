@@ -22,14 +22,12 @@
 #' @export
 subtype_panel <- function(model, omics, size = 50, omic = NULL, candidates = NULL, assays = NULL, seed = 0) {
   loaded <- is_fit(model) && !has_patients(model)
-  panel <- new_fit(do.call(call_python, c(
+  panel <- new_fit(call_python(
     "subtype_panel",
-    if (loaded) list(model = live_model(fit_details(model)$model)) else list(fit = fit_to_python(model)),
-    list(
-      omics = omics_to_python(omics, assays, model), size = size, omic = omic, candidates = ids_to_python(candidates),
-      seed = seed
-    )
-  )))
+    model = if (loaded) live_model(fit_details(model)$model), fit = if (!loaded) fit_to_python(model),
+    omics = omics_to_python(omics, assays, model), size = size, omic = omic, candidates = ids_to_python(candidates),
+    seed = seed
+  ))
   if (is.null(assays) && is_fit(model)) assays <- fit_details(model)$assays
   if (is.character(assays)) attr(panel, "omicsub")$assays <- assays[assay_owners(assays) == panel$features$omic[1]]
   panel
