@@ -85,9 +85,9 @@ def _candidates(names: list[str], endpoint: str) -> tuple[list[str], list[str]]:
 def complete_pairs(names: Iterable[str]) -> dict[str, Columns]:
     """The endpoints whose time and status both bear their name."""
     names, pairs = outcome_columns(names), {}
+    death, follow_up = _matching(names, _DEATH), tuple(follow_up_columns(names))
     for endpoint in ENDPOINTS:
         times, statuses = _candidates(names, endpoint)
-        death, follow_up = _matching(names, _DEATH), tuple(follow_up_columns(names))
         if times and statuses:
             pairs[endpoint] = Columns(endpoint, statuses[0], times[0])
         elif endpoint == "OS" and statuses and death and follow_up:
