@@ -48,13 +48,13 @@ def screened(what: str, table: Table) -> Table:
         reasons = _reasons(names, NOT_PATIENTS)
         if not table.kind:
             reasons[(reasons == "") & _descriptions(names)] = "an annotation"
-        if (reasons != "").any() and ((reasons != "") | called(names, words.SHORT_STATISTIC)).all():
+        short = called(names, words.SHORT_STATISTIC)
+        if (reasons != "").any() and ((reasons != "") | short).all():
             raise InputError(
                 f"{what} is not a matrix of patients by features: its samples would be {listing(table.sample_names)}. "
                 "If it holds one sample, join the samples in one table, or give the folder of a GDC download with its "
                 "sample sheet."
             )
-        short = called(names, words.SHORT_STATISTIC)
         if (reasons == "a statistic").any() and (short | (reasons != "") | called(names, r".*\d.*")).all():
             reasons[short] = "a statistic"  # as limma's t and B are, where no patient goes by initials
         table = table.without("sample", reasons)
