@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from omicsub.aliases import PerPatient
 from omicsub.cohort.containers import Table
-from omicsub.cohort.dropped import DropLog
+from omicsub.cohort.dropped import ALL_MISSING, DropLog
 from omicsub.cohort.omic import Omic, canonical_omic
 from omicsub.cohort.orientation import TRANSPOSE_HINT, check_orientation, shared_share
 from omicsub.cohort.sample_ids import match_ids, patient_keys
@@ -130,7 +130,7 @@ def _display_names(tables: dict[str, Table], omics: list[Omic], dropped: DropLog
     everyone = pd.Series([name for table in tables.values() for name in table.sample_names])
     everyone.index = patient_keys(everyone)
     kept = pd.concat([pd.Series(omic.typed, omic.patients) for omic in omics])
-    unmeasured = {name for _, _, name, reason in dropped.entries if reason == "all values are missing"}
+    unmeasured = {name for _, _, name, reason in dropped.entries if reason == ALL_MISSING}
     names = pd.concat([kept, everyone[everyone.astype(str).isin(unmeasured)]])
     order = everyone.index.unique().intersection(names.index, sort=False)
     if kept.astype(str).groupby(level=0).nunique().max() > 1:

@@ -8,6 +8,10 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 COLUMNS = ["omic", "axis", "name", "reason"]
+# The reasons that more than one module gives or looks for.
+NORMAL_TISSUE = "normal tissue or control"
+ANOTHER_SAMPLE = "another sample of this patient was kept"
+ALL_MISSING = "all values are missing"
 
 
 @dataclass

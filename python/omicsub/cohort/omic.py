@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from omicsub.cohort.containers import Table, dense
-from omicsub.cohort.dropped import DropLog
+from omicsub.cohort.dropped import ALL_MISSING, ANOTHER_SAMPLE, NORMAL_TISSUE, DropLog
 from omicsub.cohort.sample_ids import patient_keys, tumour_ranks
 from omicsub.cohort.sparse import CentredSparse
 from omicsub.errors import InputError, listing, warn
@@ -114,13 +114,13 @@ def choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: Any
     if len(blank := np.flatnonzero(samples.isna() | (keys == ""))):
         raise InputError(f"Patient number {blank[0] + 1} of omic {name!r} has no name.")
     normal = codes < 0
-    dropped.samples(name, aliquots[normal], "normal tissue or control")
+    dropped.samples(name, aliquots[normal], NORMAL_TISSUE)
     if normal.all():
         raise InputError(f"Omic {name!r} holds only normal tissue, going by its barcodes.")
     candidates = pd.DataFrame({"key": keys, "code": codes})[~normal]
     repeated = candidates.index[candidates["key"].duplicated(keep=False)]
     chosen, passed_over = _best_of_repeats(candidates, repeated, dense(source[repeated.to_numpy()]))
-    dropped.samples(name, aliquots[passed_over], "another sample of this patient was kept")
+    dropped.samples(name, aliquots[passed_over], ANOTHER_SAMPLE)
     return chosen
 
 
@@ -171,5 +171,5 @@ def _check_values(omic: Omic, dropped: DropLog) -> None:
     measured = ~np.isnan(highest)
     if not measured.any():
         raise InputError(f"Omic {omic.name!r} has only missing values.")
-    dropped.samples(omic.name, omic.typed[~measured], "all values are missing")
+    dropped.samples(omic.name, omic.typed[~measured], ALL_MISSING)
     omic.keep_patients(measured)

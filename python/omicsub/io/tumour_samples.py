@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from omicsub.cohort.containers import Table
+from omicsub.cohort.dropped import ANOTHER_SAMPLE, NORMAL_TISSUE
 from omicsub.cohort.sample_ids import is_barcode, patient_key, patient_keys, tissue_codes, tumour_ranks
 
 NOT_TUMOUR = re.compile(
@@ -57,7 +58,7 @@ def passed_over(assays: pd.DataFrame, *, same_type_serves: bool) -> pd.Series:
     tumours = tumours.sort_values(["rank", "code", "lacks", "key"])
     best = tumours.groupby(["patient", "omic"] if same_type_serves else "patient")["key"].transform("first")
     kept = (tumours["key"] == best) & (tumours["rank"] == tumours.groupby("patient")["rank"].transform("first"))
-    reasons = pd.Series(np.where(is_tumour, "another sample of this patient was kept", "normal tissue or control"))
+    reasons = pd.Series(np.where(is_tumour, ANOTHER_SAMPLE, NORMAL_TISSUE))
     return reasons.set_axis(assays.index).mask(assays.index.isin(kept.index[kept]), "")
 
 
