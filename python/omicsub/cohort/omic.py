@@ -61,8 +61,7 @@ def canonical_omic(name: str, table: Table, dropped: DropLog, sort_features: boo
         raise InputError(f"Omic {name!r} is empty: it has {n_samples} patients and {n_features} features.")
     check_shape(f"Omic {name!r}", n_samples, n_features)
     dropped.entries += [(name, *entry) for entry in table.left_out]
-    source, samples = table.indexable, table.sample_names
-    features = pd.RangeIndex(n_features) if table.features is None else table.features
+    source, samples, features = table.indexable, table.sample_names, table.feature_names
 
     rows = choose_samples(name, samples, table.own_names, source, dropped)
     feature_names = _as_text(features)
