@@ -7,7 +7,6 @@ from collections.abc import Mapping
 import pandas as pd
 
 from omicsub.aliases import Subtypes
-from omicsub.errors import InputError
 from omicsub.evidence.combination import codes_by_patient
 from omicsub.evidence.subjects import Subjects
 
@@ -36,8 +35,6 @@ def agreement_table(labelings: Mapping[str, Subtypes]) -> pd.DataFrame:
     4        b     2  1       x      2    3
     5        b     3  1       y      3    4
     """
-    if not isinstance(labelings, Mapping) or len(labelings) < 2:
-        raise InputError("labelings must be two or more fits or sets of labels, each with a name.")
     codes, _ = codes_by_patient(labelings)
     axes = list(range(len(labelings)))
     flows = codes.set_axis(axes, axis=1).groupby(axes, dropna=False).size().reset_index(name="n")

@@ -18,6 +18,8 @@ from omicsub.record.assignments import assignment_table
 
 def codes_by_patient(labelings: Mapping[str, Subtypes]) -> tuple[pd.DataFrame, pd.Index]:
     """A column of codes for each labeling, and the patients' names as first given."""
+    if not isinstance(labelings, Mapping) or len(labelings) < 2:
+        raise InputError("labelings must be two or more fits or sets of labels, each with a name.")
     names = pd.Series(dtype=object)
     columns: dict[str, pd.Series] = {}
     for name, labels in labelings.items():
@@ -59,8 +61,6 @@ def combine_subtypes(labelings: Mapping[str, Subtypes], k: int | None = None) ->
     >>> omicsub.combine_subtypes({"a": [1, 1, 1, 2, 2], "b": [5, 5, 5, 4, 4], "c": [1, 1, 2, 2, 2]})["subtype"].tolist()
     [1, 1, 1, 2, 2]
     """
-    if not isinstance(labelings, Mapping) or len(labelings) < 2:
-        raise InputError("labelings must be two or more fits or sets of labels, each with a name.")
     codes, names = codes_by_patient(labelings)
     k = int(codes.nunique().median()) if k is None else require_k(k)
     if (distinct := len(codes.drop_duplicates())) < k:
