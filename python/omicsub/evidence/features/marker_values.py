@@ -10,10 +10,9 @@ import pandas as pd
 from omicsub.aliases import Clinical, Features, Kinds, Omics, PerPatient, Subtypes
 from omicsub.clinical.columns import column_names, require_columns
 from omicsub.clinical.levels import in_level_order
-from omicsub.clinical.variables import one_row_each, tidy_column
 from omicsub.docstrings import documented
 from omicsub.errors import InputError, listing, require_choice, require_whole
-from omicsub.evidence.association import association_table, variables_of
+from omicsub.evidence.association import association_table, values_of, variables_of
 from omicsub.evidence.features.markers import omic_markers
 from omicsub.evidence.features.measurements import Measured, measure_subtypes
 from omicsub.evidence.subjects import Subjects
@@ -117,7 +116,7 @@ def _tracks(subjects: Subjects, clinical: Clinical, names: Sequence[str] | str |
     else:
         require_columns(table, wanted := column_names(names))
     rows = subjects.rows(table)
-    variables = {name: one_row_each(tidy_column(rows[name]).to_frame()).iloc[:, 0] for name in wanted}
+    variables = {name: values_of(rows[name], subjects) for name in wanted}
     return drawable(variables) if names is None else variables
 
 
