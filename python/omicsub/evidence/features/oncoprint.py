@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from omicsub.aliases import OmicLike, Subtypes
+from omicsub.clinical.columns import column_names
 from omicsub.cohort.omic import Omic
 from omicsub.docstrings import documented
 from omicsub.errors import InputError, listing, require_whole
@@ -44,7 +45,7 @@ def alteration_table(
         if (tests := tests[tests["mutated"] >= RECURRENT].head(top)).empty:
             raise InputError(f"No gene of {omic.name!r} is mutated in more than one patient.")
     else:
-        wanted = pd.Index([genes] if isinstance(genes, str) else list(genes)).unique()
+        wanted = pd.Index(column_names(genes))
         if wanted.empty or not wanted.isin(tests.index).all():
             absent = listing(wanted.difference(tests.index))
             raise InputError(f"`genes` must be among those of {omic.name!r} ({listing(tests.index, 3)}), not {absent}.")
