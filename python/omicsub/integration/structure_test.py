@@ -6,6 +6,8 @@ Rotating the patients' axis at random draws from it exactly, and keeps that cova
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from omicsub.errors import NoStructureWarning, warn
@@ -49,13 +51,12 @@ def structure_p_value(views: Views, screens: list[Screen], kinds: list[str]) -> 
     views, telling = views_for_null(views, screens, kinds)
     if _only_noise([screen for screen, tells in zip(screens, telling, strict=True) if tells]):
         return 1.0  # sparse or skewed noise is not Gaussian, and would pass for structure below
-    rng = np.random.default_rng(0)
     rows, weights = views.present[:, telling].any(axis=1), views.weights[telling] / views.weights[telling].sum()
     scores, present = views.scores[telling][:, rows], views.present[rows][:, telling]
     patterns = np.unique(present, axis=0, return_inverse=True)[1].ravel()
     tested = _in_large_groups(patterns)
     scores, present, patterns = scores[:, tested], present[tested], patterns[tested]
-    draws = [scores, *(_rotate(scores, patterns, rng) for _ in range(NULL_DRAWS))]
+    draws = [scores, *_rotations(scores, patterns)]
     spectra = [
         spectrum(fuse(draw, present, weights), LARGEST_TESTED_K - 1).values
         for draw in track(draws, "Testing structure")
@@ -78,16 +79,20 @@ def _in_large_groups(patterns: np.ndarray) -> np.ndarray:
     return np.asarray(large | (large.mean() < 0.5))
 
 
-def _rotate(scores: np.ndarray, patterns: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Patients who have the same omics are rotated among themselves, about their mean."""
-    rotated = np.empty_like(scores)
+def _rotations(scores: np.ndarray, patterns: np.ndarray) -> Iterator[np.ndarray]:
+    """The null draws. Patients who have the same omics are rotated among themselves, about their mean."""
+    groups = []
     for pattern in np.unique(patterns):
         rows = patterns == pattern
         joint = np.hstack(list(scores[:, rows]))
         mean = joint.mean(axis=0)
-        factor = np.linalg.qr(joint - mean, mode="r")
-        directions = rng.standard_normal((len(joint), len(factor)), np.float32)
-        frame, signs = np.linalg.qr(directions - directions.mean(axis=0))
-        turned = frame * np.where(np.diag(signs) < 0, -1, 1) @ factor + mean
-        rotated[:, rows] = np.stack(np.split(turned, len(scores), axis=1))
-    return rotated
+        groups.append((rows, mean, np.linalg.qr(joint - mean, mode="r")))
+    rng = np.random.default_rng(0)
+    for _ in range(NULL_DRAWS):
+        rotated = np.empty_like(scores)
+        for rows, mean, factor in groups:
+            directions = rng.standard_normal((rows.sum(), len(factor)), np.float32)
+            frame, signs = np.linalg.qr(directions - directions.mean(axis=0))
+            turned = frame * np.where(np.diag(signs) < 0, -1, 1) @ factor + mean
+            rotated[:, rows] = np.stack(np.split(turned, len(scores), axis=1))
+        yield rotated
