@@ -70,6 +70,7 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
     keep_sex: bool = False
     verbose: bool
     record_: FitRecord
+    k_evidence_: pd.DataFrame
 
     @abstractmethod
     def _recipe(self) -> Recipe:
@@ -93,6 +94,11 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
 
     @abstractmethod
     def _restore(self, state: dict[str, Any]) -> None: ...
+
+    @property
+    def has_structure_(self) -> bool:
+        """False where the patients look like one population, whatever k was asked for."""
+        return bool(self.k_evidence_["has_structure"].iloc[0])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

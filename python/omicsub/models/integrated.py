@@ -59,15 +59,9 @@ class IntegratedEstimator(SubtypeEstimator):
 
     _projection: Projection
     _calibration: Calibration | None = None  # the paper presets have none
-    k_evidence_: pd.DataFrame
 
     @abstractmethod
     def _place_views(self, views: Views) -> Placement: ...
-
-    @property
-    def has_structure_(self) -> bool:
-        """False where the patients look like one population, whatever k was asked for."""
-        return bool(self.k_evidence_["has_structure"].iloc[0])
 
     @property
     def stability_(self) -> float:

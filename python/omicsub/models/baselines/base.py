@@ -91,11 +91,6 @@ class BaselineEstimator(SubtypeEstimator):
     def _score_gaps(self, gaps: np.ndarray, ks: list[int]) -> np.ndarray:
         """The original's own criterion for the number of subtypes."""
 
-    @property
-    def has_structure_(self) -> bool:
-        """False where the patients look like one population, whatever k was asked for."""
-        return bool(self.k_evidence_["has_structure"].iloc[0])
-
     def _recipe(self) -> Recipe:
         return BASELINE
 
