@@ -21,11 +21,6 @@ HIGH_LOW = {"High": "#5E3C99", "Low": "#888888"}  # no subtype has these
 TIME_LABEL = """
     time_label : str, optional
         The label of the time axis; by default the curves' unit."""
-COLOURS_AND_AX = """
-    colours : dict, optional
-        A colour for each subtype.
-    ax : matplotlib.axes.Axes, optional
-        Where to draw; by default in a new figure."""
 
 
 def _draw_curves(ax: Axes, steps: pd.DataFrame, colours: Colours, bands: bool) -> None:
@@ -41,7 +36,7 @@ def _draw_curves(ax: Axes, steps: pd.DataFrame, colours: Colours, bands: bool) -
     ax.set(ylim=(0, 1.03), xlim=(0, steps["time"].max() * 1.02 or 1))
 
 
-@documented(time_label=TIME_LABEL, colours_and_ax=COLOURS_AND_AX)
+@documented(time_label=TIME_LABEL, **style.DESCRIPTIONS)
 def plot_survival(
     curves: pd.DataFrame,
     p_value: float | None = None,
@@ -59,7 +54,8 @@ def plot_survival(
     p_value : float, optional
         From `survival_test`, for the title.
     {time_label}
-    {colours_and_ax}
+    {colours}
+    {ax}
 
     Returns
     -------
@@ -97,7 +93,7 @@ def plot_survival(
     return figure
 
 
-@documented(colours_and_ax=COLOURS_AND_AX)
+@documented(**style.DESCRIPTIONS)
 def plot_hazards(ratios: pd.DataFrame, *, colours: Colours | None = None, ax: Axes | None = None) -> Figure:
     """A forest plot of a Cox model's terms.
 
@@ -105,7 +101,8 @@ def plot_hazards(ratios: pd.DataFrame, *, colours: Colours | None = None, ax: Ax
     ----------
     ratios : DataFrame
         From `hazard_ratios`.
-    {colours_and_ax}
+    {colours}
+    {ax}
 
     Returns
     -------
