@@ -43,11 +43,11 @@ def plot_pathways(table: pd.DataFrame, *, colours: Colours | None = None, ax: Ax
     figure, ax = style.panel(ax, max(1.0 + 0.22 * len(best), 0.6 + 0.22 * min(len(colours), 14)))
     strength = -np.log10(best["p_adjusted"].clip(lower=1e-300))
     ax.barh(range(len(best)), strength, color=[colours[subtype] for subtype in best["subtype"]])
-    ax.axvline(-np.log10(0.05), color="black", linewidth=0.7, linestyle="--")
+    ax.axvline(-np.log10(FDR), color="black", linewidth=0.7, linestyle="--")
     style.name_rows(
         ax, best["pathway"].map(pathway_label).astype(str) + " (" + best["direction"] + ")", 44, style.SMALL
     )
-    ax.set_xlabel("-log10 adjusted p (dashed: 0.05)")
+    ax.set_xlabel(f"-log10 adjusted p (dashed: {FDR})")
     style.subtype_legend(ax, colours)
     return figure
 
