@@ -113,8 +113,8 @@ def name(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     model, names = omicsub.load(arguments.model), pairs("--name", arguments.name)
     named = omicsub.name_subtypes(model, dict(names.items()), pairs("--colour", arguments.colour or []))
     named.save(scratch / "model.omicsub")
-    before = model.record_.subtype_names or map(str, range(1, model.record_.k + 1))
-    changes, colours = dict(zip(before, named.record_.subtype_names or [], strict=True)), named.record_.subtype_colours
+    changes = dict(zip(model.record_.labels, named.record_.labels, strict=True))
+    colours = named.record_.subtype_colours
     assert colours
     if arguments.subtypes:
         labels = _labels_of(model, arguments.subtypes)

@@ -71,7 +71,7 @@ def name_subtypes(model: Model, names: Mapping[int | str, str], colours: Mapping
     """
     if not isinstance(record := getattr(model, "record_", None), FitRecord):
         raise InputError("name_subtypes() needs one of omicsub's fitted models.")
-    before = record.subtype_names or [str(number) for number in range(1, record.k + 1)]
+    before = record.labels
     old_colours = record.subtype_colours or dict(zip(before, subtype_colours(range(record.k)).values(), strict=True))
     new = _checked(names, list(old_colours))
     palette = {name: old_colours[next(old for old in new if new[old] == name)] for name in new.values()}

@@ -54,8 +54,7 @@ def named_to_r(
 ) -> dict[str, Any]:
     """R's rows may be a subset of the model's, or all that is left of them, so they are renamed beside it."""
     named = name_subtypes(model, names, colours)
-    before = model.record_.subtype_names or map(str, range(1, model.record_.k + 1))
-    new = dict(zip(before, named.record_.subtype_names, strict=True))
+    new = dict(zip(model.record_.labels, named.record_.labels, strict=True))
     rows = None if assignments is None else renamed(assignments, new, named.record_.subtype_colours)
     return model_to_r(named) | {"names": new, "assignments": rows}
 

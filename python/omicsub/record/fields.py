@@ -105,5 +105,10 @@ class FitRecord:
         return {omic.omic: omic.kind for omic in self.omics}
 
     @property
+    def labels(self) -> list[str]:
+        """What subtypes 1 to k are called: their names, or else their numbers."""
+        return self.subtype_names or [str(number) for number in range(1, self.k + 1)]
+
+    @property
     def had_batches(self) -> bool:
         return any(omic.batches > 1 for omic in self.omics)
