@@ -67,5 +67,9 @@ def require_whole(option: str, value: object, least: int) -> int:
     return int(float(value))
 
 
+def require_seed(seed: object) -> int:
+    return require_whole("The seed", seed, 0)
+
+
 def require_k(value: object) -> int:
     return require_whole("k, the number of subtypes,", value, 2)

@@ -15,7 +15,7 @@ from omicsub.clinical.endpoints import outcome_columns
 from omicsub.clinical.survival import Survival
 from omicsub.clinical.variables import one_row_each, tidy_column
 from omicsub.docstrings import documented
-from omicsub.errors import InputError, require_whole
+from omicsub.errors import InputError, require_seed
 from omicsub.evidence.adjustment import benjamini_hochberg
 from omicsub.evidence.subjects import Subjects
 from omicsub.io.inputs import as_clinical
@@ -119,6 +119,6 @@ def clinical_association(
       variable            test   n
     0      age  Kruskal-Wallis  92
     """
-    subjects, table, seed = Subjects.of(subtypes), as_clinical(clinical), require_whole("The seed", seed, 0)
+    subjects, table, seed = Subjects.of(subtypes), as_clinical(clinical), require_seed(seed)
     names = variables_of(table) if columns is None else column_names(columns)
     return subjects.report(association_table(subjects, table, names, seed))

@@ -11,7 +11,7 @@ from omicsub.aliases import Clinical, Subtypes
 from omicsub.clinical.columns import column_names
 from omicsub.clinical.levels import in_level_order
 from omicsub.docstrings import documented
-from omicsub.errors import listing, require_whole, warn
+from omicsub.errors import listing, require_seed, require_whole, warn
 from omicsub.evidence.association import association_table, values_of, variables_of
 from omicsub.evidence.subjects import Subjects
 from omicsub.io.inputs import as_clinical
@@ -129,7 +129,7 @@ def clinical_table(
     >>> omicsub.clinical_table(clinical["sex"], clinical, "stage")["level"].tolist()
     ['n', 'stage i', 'stage ii', 'stage iii', 'stage iv', 'missing']
     """
-    subjects, table, seed = Subjects.of(subtypes), as_clinical(clinical), require_whole("The seed", seed, 0)
+    subjects, table, seed = Subjects.of(subtypes), as_clinical(clinical), require_seed(seed)
     names = variables_of(table) if columns is None else column_names(columns)
     tests = association_table(subjects, table, names, seed)
     if columns is not None:

@@ -17,7 +17,7 @@ from omicsub.clinical.survival import Survival, find_survival
 from omicsub.clinical.variables import tidy_column
 from omicsub.cohort.sample_ids import match_ids, patient_keys
 from omicsub.docstrings import documented
-from omicsub.errors import InputError, listing, once_each, require_whole
+from omicsub.errors import InputError, listing, once_each, require_seed
 from omicsub.evidence.adjustment import significant
 from omicsub.evidence.association import association_table, variables_of
 from omicsub.evidence.subjects import Subjects
@@ -163,4 +163,4 @@ def compare_subtypes(
     if not isinstance(labelings, Mapping) or not labelings:
         raise InputError("labelings must be one or more fits or sets of labels, each with a name.")
     against = Criteria.find(clinical, known, endpoint, time, event, time_unit, horizon, strata)
-    return comparison_table(labelings, against, require_whole("The seed", seed, 0))
+    return comparison_table(labelings, against, require_seed(seed))

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from omicsub.aliases import Kinds
-from omicsub.errors import require_choice, require_whole
+from omicsub.errors import require_choice, require_seed, require_whole
 from omicsub.integration.calibration import calibration_steps
 from omicsub.integration.paper_projection import PAPER_PROJECTION, plain_projection
 from omicsub.integration.partitions import align_restarts, average, one_hot
@@ -100,7 +100,7 @@ class DeepEstimator(IntegratedEstimator):
         return usual if self.n_restarts is None else require_whole("The number of restarts", self.n_restarts, 1)
 
     def _seed(self) -> int:
-        seed = secrets.randbits(32) if self.random_state is None else require_whole("The seed", self.random_state, 0)
+        seed = secrets.randbits(32) if self.random_state is None else require_seed(self.random_state)
         return seed % 2**63
 
     def _recipe(self) -> Recipe:

@@ -8,7 +8,7 @@ from functools import cached_property
 import pandas as pd
 
 from omicsub.aliases import GeneSets, Kinds, Omics, PerPatient, Regions, Subtypes
-from omicsub.errors import InputError, listing, require_whole
+from omicsub.errors import InputError, listing, require_seed
 from omicsub.evidence.comparison import Criteria
 from omicsub.evidence.features.marker_values import strongest_markers
 from omicsub.evidence.features.measurements import Measured, as_clustered, measure, prepare_like_fit
@@ -51,7 +51,7 @@ class ReportOptions:
     ) -> ReportOptions:
         criteria = Criteria.of(clinical.table, clinical.survival, known)
         sets = None if gene_sets is None else as_gene_sets(gene_sets)
-        return cls(clinical, criteria, sets, as_regions(regions), require_whole("The seed", seed, 0))
+        return cls(clinical, criteria, sets, as_regions(regions), require_seed(seed))
 
 
 def _of_subtypes(validation: pd.DataFrame, subjects: Subjects) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from omicsub.aliases import Kinds, Omics, PerPatient
 from omicsub.docstrings import documented
-from omicsub.errors import InputError, require_choice, require_k, require_whole, warn
+from omicsub.errors import InputError, require_choice, require_k, require_seed, require_whole, warn
 from omicsub.files import PathLike
 from omicsub.io.inputs import as_tables
 from omicsub.preprocessing.kinds import declared_kinds
@@ -47,7 +47,7 @@ def plan(
     for method in methods:
         require_choice("method", method, SWEEP_METHODS)
     ks = [require_k(one) for one in (k if isinstance(k, Iterable) else [k])]
-    draws, seed = range(require_whole("resamples", resamples, 0) + 1), require_whole("The seed", seed, 0)
+    draws, seed = range(require_whole("resamples", resamples, 0) + 1), require_seed(seed)
     if not any(method in NETWORKS for method in methods):
         if device not in ("auto", "cpu"):
             raise InputError(f"`device` is {device!r}, but none of these methods trains a network: leave it out.")

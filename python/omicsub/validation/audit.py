@@ -13,7 +13,7 @@ from scipy import stats
 from omicsub.aliases import Clinical, Kinds, Omics, PerPatient, Subtypes
 from omicsub.cohort.omic import Omic
 from omicsub.docstrings import documented
-from omicsub.errors import InputError, require_whole
+from omicsub.errors import InputError, require_seed
 from omicsub.evidence.association import MOST_CATEGORIES, association_table
 from omicsub.evidence.features.measurements import as_clustered, prepare_like_fit
 from omicsub.evidence.subjects import Subjects
@@ -198,4 +198,4 @@ def audit_subtypes(
     fit, table = Fit.of(subtypes), None if clinical is None else as_clinical(clinical)
     subjects = Subjects.of(fit)
     prepared = None if omics is None else prepare_like_fit(fit, subjects, omics, kinds, batch)
-    return subjects.report(audit_table(fit, subjects, prepared, table, require_whole("The seed", seed, 0)))
+    return subjects.report(audit_table(fit, subjects, prepared, table, require_seed(seed)))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from omicsub.aliases import FittedModel, Omics, PerPatient
 from omicsub.docstrings import documented
-from omicsub.errors import InputError, collecting, require_whole
+from omicsub.errors import InputError, collecting, require_seed, require_whole
 from omicsub.evidence.features.measurements import as_clustered, prepare_like_fit
 from omicsub.evidence.subjects import Subjects
 from omicsub.integration.partitions import one_hot
@@ -160,4 +160,4 @@ def consensus_subtypes(
     fit = Fit.of(model)
     with reporting(verbose):
         prepared = prepare_like_fit(fit, Subjects.of(fit), omics, None, batch, reusable=True)
-        return consensus_of(fit, as_clustered(fit, prepared), resamples, most, require_whole("The seed", seed, 0))
+        return consensus_of(fit, as_clustered(fit, prepared), resamples, most, require_seed(seed))

@@ -10,7 +10,7 @@ from omicsub.clinical.endpoints import UNSPECIFIED
 from omicsub.clinical.survival import Survival, find_survival
 from omicsub.cohort.sparse import Values, sums_of_squares
 from omicsub.docstrings import documented
-from omicsub.errors import InputError, collecting, listing, require_whole, warn
+from omicsub.errors import InputError, collecting, listing, require_seed, require_whole, warn
 from omicsub.evidence.adjustment import FDR, holm
 from omicsub.evidence.subjects import Subjects
 from omicsub.evidence.survival.cox import fit_cox
@@ -228,7 +228,7 @@ def validate_subtypes(
     """
     if not isinstance(model, SubtypeEstimator):
         raise InputError("validate_subtypes() needs one of omicsub's fitted models, and not labels or a panel.")
-    permutations, seed = require_whole("permutations", permutations, 200), require_whole("The seed", seed, 0)
+    permutations, seed = require_whole("permutations", permutations, 200), require_seed(seed)
     survivals = _find_survivals({"clinical": clinical, "new_clinical": new_clinical}, endpoint, time, event)
     new = model.align_new(new_omics, rescale, new_adjust, feature_map)
     if len(new.present) < FEWEST_IN_COHORT:

@@ -10,7 +10,7 @@ import pandas as pd
 from omicsub.aliases import Classifier, Clinical, Kinds, Omics, PerPatient, Subtypes
 from omicsub.clinical.survival import Survival, find_survival
 from omicsub.docstrings import documented
-from omicsub.errors import InputError, require_whole
+from omicsub.errors import InputError, require_seed, require_whole
 from omicsub.evidence.adjustment import FDR, benjamini_hochberg
 from omicsub.evidence.features.forest import importances
 from omicsub.evidence.features.measurements import Measured, measure_subtypes, side_by_side
@@ -107,7 +107,7 @@ def find_biomarkers(
     3
     """
     top, repeats = require_whole("top", top, 1), require_whole("repeats", repeats, 1)
-    seed = require_whole("The seed", seed, 0)
+    seed = require_seed(seed)
     if not 0 < fdr < 1:
         raise InputError(f"fdr must lie between 0 and 1, not {fdr!r}.")
     survival = find_survival(as_clinical(clinical), endpoint, time, event, time_unit, horizon, strata)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from omicsub.aliases import GeneSets, Kinds, Omics, PerPatient, Subtypes
 from omicsub.docstrings import documented
-from omicsub.errors import InputError, require_whole
+from omicsub.errors import InputError, require_seed
 from omicsub.evidence.adjustment import benjamini_hochberg
 from omicsub.evidence.features.gene_sets import DESCRIPTIONS, MIN_SIZE, MatchedSets, gene_sets_or_hallmark, match_sets
 from omicsub.evidence.features.markers import membership
@@ -62,7 +62,7 @@ def pathway_gsea(
     >>> omicsub.pathway_gsea(clinical["sex"][omics["mrna"].index], omics["mrna"]).columns[1:6].tolist()
     ['subtype', 'pathway', 'size', 'es', 'nes']
     """
-    sets, seed = gene_sets_or_hallmark(gene_sets), require_whole("The seed", seed, 0)
+    sets, seed = gene_sets_or_hallmark(gene_sets), require_seed(seed)
     subjects, measured = measure_subtypes(subtypes, omics, kinds, batch)
     matched = match_sets(measured, sets, omic, min_size)
     subjects.keep(matched.omic.patients, f"no row in {matched.omic.name!r}")

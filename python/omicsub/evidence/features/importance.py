@@ -7,7 +7,7 @@ import pandas as pd
 
 from omicsub.aliases import Classifier, Kinds, Omics, PerPatient, Regions, Subtypes
 from omicsub.docstrings import documented
-from omicsub.errors import InputError, require_choice, require_whole
+from omicsub.errors import InputError, require_choice, require_seed
 from omicsub.evidence.features.forest import importances
 from omicsub.evidence.features.measurements import Measured, measure_subtypes, side_by_side
 from omicsub.evidence.subjects import Subjects
@@ -55,7 +55,7 @@ def omics_importance(
     require_choice("by", by, ("omic", "region"))
     if regions is not None and by != "region":
         raise InputError('`regions` has no effect unless `by` is "region".')
-    seed, (subjects, measured) = require_whole("The seed", seed, 0), measure_subtypes(subtypes, omics, kinds, batch)
+    seed, (subjects, measured) = require_seed(seed), measure_subtypes(subtypes, omics, kinds, batch)
     # The regions come first, as a mistake there is quick to find and the forest is slow.
     known = known_regions(measured, as_regions(regions)) if by == "region" else None
     return subjects.report(add_up(feature_importances(subjects, measured, classifier, seed), known))

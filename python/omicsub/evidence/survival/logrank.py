@@ -11,7 +11,7 @@ import pandas as pd
 from omicsub.aliases import Clinical, Subtypes
 from omicsub.clinical.survival import Survival
 from omicsub.docstrings import documented
-from omicsub.errors import require_whole
+from omicsub.errors import require_seed, require_whole
 from omicsub.evidence.adjustment import holm
 from omicsub.evidence.subjects import Subjects, with_survival
 from omicsub.evidence.survival.permutations import log_rank
@@ -32,7 +32,7 @@ def compare_groups(survival: Survival, groups: np.ndarray, most: int | None, see
     if not survival.compares(groups):
         return {"n": len(groups), "events": int(survival.event.sum()), "p_value": np.nan}
     with reporting():
-        seed = require_whole("The seed", seed, 0)
+        seed = require_seed(seed)
         return log_rank(survival.time, survival.event, groups, most, seed, survival.strata)
 
 
