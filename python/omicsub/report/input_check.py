@@ -14,7 +14,7 @@ from omicsub.cohort.alignment import Cohort
 from omicsub.cohort.sample_ids import match_ids
 from omicsub.docstrings import documented
 from omicsub.errors import InputError, listing
-from omicsub.integration.prepare import prepare
+from omicsub.integration.prepare import PreparedCohort, prepare
 from omicsub.io.inputs import as_clinical
 from omicsub.record.fit import preprocessing_table
 
@@ -75,6 +75,10 @@ def overlap_table(cohort: Cohort, clinical: pd.DataFrame | None) -> pd.DataFrame
         present.insert(present.shape[1], "clinical", present.index.isin(keys), allow_duplicates=True)
     have = pd.Series([", ".join(present.columns[row]) for row in present.to_numpy()], name="have")
     return have.value_counts().reset_index(name="patients")
+
+
+def dropped_table(prepared: PreparedCohort) -> pd.DataFrame:
+    return pd.concat([prepared.standardised().cohort.dropped.table(), prepared.set_aside.table()], ignore_index=True)
 
 
 def count_dropped(dropped: pd.DataFrame) -> pd.DataFrame:
@@ -147,5 +151,4 @@ def check_inputs(
     prepared = prepare(omics, kinds, batch, adjust, keep_sex=keep_sex)
     cohort, records = prepared.standardised().cohort, prepared.standardised().records
     steps = with_sources(preprocessing_table(records), prepared.annotated.cohort)
-    dropped = pd.concat([cohort.dropped.table(), prepared.set_aside.table()], ignore_index=True)
-    return InputCheck(steps, overlap_table(cohort, table), dropped, survival)
+    return InputCheck(steps, overlap_table(cohort, table), dropped_table(prepared), survival)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
 
 from omicsub import figures
+from omicsub.aliases import Subtypes
 from omicsub.errors import InputError, collecting
 from omicsub.evidence.comparison import comparison_table
 from omicsub.integration.prepare import PreparedCohort
@@ -30,6 +32,16 @@ def _labels(method: str, prepared: PreparedCohort, k: int) -> pd.Series:
         return build(method, n_clusters=k).fit_prepared(prepared).assignments_["subtype"]
 
 
+def _compared(labelings: Mapping[str, Subtypes], context: ReportContext) -> pd.DataFrame:
+    """On as much of the clinical table as can be used. Its own sections say why the rest can't."""
+    criteria = context.options.criteria
+    with suppress(SectionSkipped, InputError):
+        return comparison_table(labelings, criteria, context.seed, {OURS: context.clinical.log_rank})
+    with suppress(InputError):
+        return comparison_table(labelings, replace(criteria, survival=None), context.seed)
+    return comparison_table(labelings, replace(criteria, survival=None, clinical=None), context.seed)
+
+
 def agreement(context: ReportContext) -> Iterator[Block]:
     labelings, criteria, record = {OURS: context.fit.assignments_}, context.options.criteria, context.fit.record
     if context.given_omics is None and criteria.known is None:
@@ -47,11 +59,8 @@ def agreement(context: ReportContext) -> Iterator[Block]:
         )
     if "FusedGraph" in labelings and record and record.params.get("preset") == "default":
         yield "FusedGraph is the spectral clustering that the networks start from: any difference from it is theirs."
-    try:
-        table = comparison_table(labelings, criteria, context.seed, {OURS: context.clinical.log_rank})
-        tested = f"The p-value is for {context.clinical.survival.name}. "
-    except (SectionSkipped, InputError):  # the section on survival gives the reason
-        table, tested = comparison_table(labelings, replace(criteria, survival=None, clinical=None), context.seed), ""
+    table = _compared(labelings, context)
+    tested = f"The p-value is for {context.clinical.survival.name}. " if "p_value" in table else ""
     yield Picture("agreement", figures.plot_agreement(table), "1 is the same grouping, and 0 is chance.")
     caption = tested + "SNF takes only the patients who have every omic." * ("SNF" in labelings)
     yield Sheet("comparison", table, caption, ["labeling", "n", "sizes", "p_value", "n_associated", "ari_known"])

@@ -12,7 +12,7 @@ from omicsub.record.methods_text import in_words
 from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.context import ReportContext
 from omicsub.report.geometry import latent_space, omics_space, project
-from omicsub.report.input_check import count_dropped, overlap_table, with_sources
+from omicsub.report.input_check import count_dropped, dropped_table, overlap_table, with_sources
 from omicsub.report.skipping import SectionSkipped, skipping
 from omicsub.validation.alternatives import METHOD, alternatives_of
 
@@ -27,7 +27,7 @@ def data(context: ReportContext) -> Iterator[Block]:
     else:
         with skipping():
             standardised = context.prepared.standardised()
-        steps, dropped = preprocessing_table(standardised.records), standardised.cohort.dropped.table()
+        steps, dropped = preprocessing_table(standardised.records), dropped_table(context.prepared)
     if context.given_omics:
         steps = with_sources(steps, context.prepared.annotated.cohort)
     yield Sheet("preprocessing", steps, "Each omic, and what was done to it.")
