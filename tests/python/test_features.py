@@ -8,6 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 import omicsub
 from omicsub import InputError, OmicsubWarning, find_biomarkers
 from omicsub.evidence.features.biomarkers import split_high
+from omicsub.evidence.features.ranks import sorted_ranks
 
 QUICK = ExtraTreesClassifier(20)
 
@@ -176,3 +177,13 @@ def test_the_tables_of_heatmaps_and_violins_hold_the_values(planted):
     assert [ax.get_title() for ax in omicsub.figures.plot_markers(violins).axes] == ["G7\nrna", "G3\nrna"]
     with pytest.raises(InputError, match="has no 'TP53'"):
         omicsub.violin_table(labels, omics, features={"rna": "TP53"})
+
+
+def test_ranks_are_scipys_with_ties_signed_zeros_and_missing_values():
+    extremes = [np.nan, -np.nan, -0.0, 0, 1e-45, -1e-45, 3e38, -3e38, np.inf]
+    rows = np.random.default_rng(0).choice([*extremes, *np.linspace(-2, 2, 9)], (40, 25)).astype(np.float32)
+    rows[0], rows[1] = np.nan, 7
+    order, ranks, ties = sorted_ranks(rows, np.arange(25))
+    expected = np.nan_to_num(stats.rankdata(rows, axis=1, nan_policy="omit"))
+    assert (ranks == np.take_along_axis(expected, order, axis=1)).all()
+    assert ties.tolist() == [sum(n**3 - n for n in pd.Series(row + 0).value_counts()) for row in rows]

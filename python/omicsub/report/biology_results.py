@@ -1,4 +1,4 @@
-"""The pathways, mutations and copy number that the report's sections and its opening share."""
+"""The markers, pathways, mutations and copy number that the report's sections and its opening share."""
 
 from __future__ import annotations
 
@@ -21,6 +21,8 @@ from omicsub.evidence.subjects import Subjects
 from omicsub.integration.prepare import PreparedCohort
 from omicsub.report.skipping import SectionSkipped, skipping
 
+MARKERS_KEPT = 1000
+
 
 @dataclass
 class BiologyResults:
@@ -31,6 +33,11 @@ class BiologyResults:
     measured: list[Measured]
     gene_sets: dict[str, list[str]] | None
     seed: int
+
+    @cached_property
+    def markers(self) -> dict[str, pd.DataFrame]:
+        """By omic: each subtype's strongest in either direction."""
+        return {omic.name: omic_markers(omic, self.subjects, most=MARKERS_KEPT) for omic in self.measured}
 
     @cached_property
     def matched(self) -> MatchedSets:

@@ -18,14 +18,13 @@ from omicsub.io.formats.gmt import as_gene_sets
 from omicsub.palette import Colours
 from omicsub.preprocessing.regions import as_regions
 from omicsub.record.fit import Fit
-from omicsub.report.biology_results import BiologyResults
+from omicsub.report.biology_results import MARKERS_KEPT, BiologyResults
 from omicsub.report.clinical_results import ClinicalInputs, ClinicalResults
 from omicsub.report.geometry import MOST_IN_CONSENSUS
 from omicsub.report.skipping import SectionSkipped, skipping
 from omicsub.validation.audit import audit_table
 from omicsub.validation.consensus import Consensus, consensus_of
 
-MARKERS_KEPT = 1000
 CONSENSUS_RESAMPLES = 20
 
 
@@ -134,5 +133,4 @@ class ReportContext:
 
     @cached_property
     def markers(self) -> pd.DataFrame:
-        subjects, measured = self._measured
-        return strongest_markers(measured, subjects, MARKERS_KEPT)
+        return strongest_markers(self.biology.markers.values(), MARKERS_KEPT)

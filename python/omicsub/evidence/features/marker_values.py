@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -30,9 +30,9 @@ FEATURES = """
         By default the subtypes take turns at naming their strongest marker."""
 
 
-def strongest_markers(measured: list[Measured], subjects: Subjects, most: int) -> pd.DataFrame:
-    """The `most` strongest of each subtype and omic."""
-    tables = [omic_markers(omic, subjects).groupby("subtype", observed=True).head(most) for omic in measured]
+def strongest_markers(markers: Iterable[pd.DataFrame], most: int) -> pd.DataFrame:
+    """The `most` strongest of each subtype, from each omic's markers."""
+    tables = [own.groupby("subtype", observed=True).head(most) for own in markers]
     return pd.concat(tables, ignore_index=True).dropna(subset="p_value").sort_values("p_value", kind="stable")
 
 
@@ -166,7 +166,8 @@ def heatmap_table(
     fit, top = Fit.of(subtypes), require_whole("top", top, 1)
     subjects, measured = measure_subtypes(fit, omics, kinds, batch)
     if features is None:
-        features = heatmap_features(strongest_markers(measured, subjects, top), top)
+        markers = (omic_markers(omic, subjects, most=top) for omic in measured)
+        features = heatmap_features(strongest_markers(markers, top), top)
     patients = shown_patients(fit, subjects)
     variables = {} if clinical is None else _tracks(subjects.copy(), clinical, tracks)
     cells = feature_cells(measured, _named_features(features), patients)
@@ -213,6 +214,7 @@ def violin_table(
     fit, top = Fit.of(subtypes), require_whole("top", top, 1)
     subjects, measured = measure_subtypes(fit, omics, kinds, batch)
     if features is None:
-        features = violin_features(strongest_markers(measured, subjects, top), measured, top)
+        markers = (omic_markers(omic, subjects, most=top) for omic in measured)
+        features = violin_features(strongest_markers(markers, top), measured, top)
     cells = feature_cells(measured, _named_features(features), shown_patients(fit, subjects))
     return subjects.report(violin_cells(cells))

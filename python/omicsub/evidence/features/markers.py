@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special, stats
+from scipy import sparse, special
 
 from omicsub.aliases import Covariates, Kinds, Omics, PerPatient, Subtypes
 from omicsub.clinical.variables import one_row_each, tidy_column
@@ -12,6 +12,7 @@ from omicsub.docstrings import documented
 from omicsub.errors import InputError, listing
 from omicsub.evidence.adjustment import benjamini_hochberg
 from omicsub.evidence.features.measurements import Measured, measure, prepare_like_fit
+from omicsub.evidence.features.ranks import sorted_ranks
 from omicsub.evidence.features.regression import CELLS_PER_BLOCK, linear, logistic, regress
 from omicsub.evidence.subjects import Subjects
 from omicsub.io.inputs import as_clinical
@@ -24,31 +25,16 @@ COVARIATES = """
         linear model, or for mutations the likelihood-ratio test in a logistic one."""
 
 
-def row_ranks(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Average ranks within each row, 0 where a value is missing; and each row's tie term."""
-    measured = ~np.isnan(rows)
-    # NumPy's vectorised sort is used only without NaN. As the largest values, missing ones leave the others' ranks.
-    filled = np.where(measured, rows, np.float32(np.inf))
-    order = np.argsort(filled, axis=1) + np.arange(len(rows))[:, None] * rows.shape[1]
-    ascending = filled.ravel()[order]
-    opens_run = np.ones(rows.shape, bool)
-    opens_run[:, 1:] = ascending[:, 1:] != ascending[:, :-1]
-    starts = np.flatnonzero(opens_run)
-    lengths = np.diff(starts, append=rows.size)
-    ranks = np.empty(rows.size)
-    ranks[order.ravel()] = np.repeat(starts + (lengths + 1) / 2, lengths)
-    ranks = (ranks.reshape(rows.shape) - np.arange(len(rows))[:, None] * rows.shape[1]) * measured
-    tied = np.flatnonzero(lengths > 1)
-    tied = tied[np.isfinite(ascending.ravel()[starts[tied]])]
-    return ranks, np.bincount(starts[tied] // rows.shape[1], lengths[tied] ** 3.0 - lengths[tied], len(rows))
-
-
 def _sums(values: np.ndarray, members: np.ndarray) -> np.ndarray:
     """For each feature and subtype: patients measured, their sum, their rank sum, and the feature's tie term."""
-    rows = np.ascontiguousarray(values.T)
-    measured, (ranks, ties) = ~np.isnan(rows), row_ranks(rows)
-    totals = [measured @ members, np.where(measured, rows, 0) @ members, ranks @ members]
-    return np.stack([*totals, np.broadcast_to(ties[:, None], totals[0].shape)])
+    rows = values.T.copy()
+    codes, ranks, ties = sorted_ranks(rows, members.argmax(axis=1))
+    shape = len(rows), members.shape[1]
+    codes += np.arange(shape[0])[:, None] * shape[1]
+    rank_sums = np.bincount(codes.ravel(), ranks.ravel(), shape[0] * shape[1]).reshape(shape)
+    rows[missing := np.isnan(rows)] = 0
+    sizes = members.sum(axis=0) - missing @ members.astype(np.float32)
+    return np.stack(np.broadcast_arrays(sizes, rows @ members, rank_sums, ties[:, None]))
 
 
 def _sums_of_calls(calls: sparse.csc_array, members: np.ndarray) -> np.ndarray:
@@ -81,7 +67,10 @@ def membership(omic: Measured, subjects: Subjects) -> np.ndarray:
     return np.asarray(np.eye(len(subjects.subtypes))[subjects.codes[subjects.labels.index.get_indexer(omic.patients)]])
 
 
-def omic_markers(omic: Measured, subjects: Subjects, covariates: pd.DataFrame | None = None) -> pd.DataFrame:
+def omic_markers(
+    omic: Measured, subjects: Subjects, covariates: pd.DataFrame | None = None, most: int | None = None
+) -> pd.DataFrame:
+    """Each subtype's features, strongest first: all of them, or the `most` raised and the `most` others."""
     members, mutations = membership(omic, subjects), omic.kind == "mutation"
     if sparse.issparse(omic.values):
         size, total, rank_sum, ties = _sums_of_calls(omic.values, members)
@@ -102,21 +91,23 @@ def omic_markers(omic: Measured, subjects: Subjects, covariates: pd.DataFrame | 
         elif mutations:
             p_value = fisher_p_values(total.round(), size, grand_total.round(), everyone)
         else:
-            p_value = 2 * stats.norm.sf(np.maximum(np.abs(wins - size * rest / 2) - 0.5, 0) / np.sqrt(variance))
+            p_value = 2 * special.ndtr(-np.maximum(np.abs(wins - size * rest / 2) - 0.5, 0) / np.sqrt(variance))
     p_value[~(variance > 1e-9)] = np.nan
     numbers = {"n": size.astype(int), "mean": mean, "mean_rest": mean_rest, "effect_size": effect}
-    numbers |= {"auc": auc, "p_value": p_value}
-    order = np.lexsort((-np.abs(auc.T - 0.5), p_value.T), axis=1)
-    table = pd.DataFrame(
-        {
-            "subtype": subjects.labels.cat.categories.repeat(len(omic.features)),
-            "omic": omic.name,
-            "feature": omic.features[order.ravel()],
-            "test": test,
-            **{name: np.take_along_axis(column.T, order, axis=1).ravel() for name, column in numbers.items()},
-        }
-    )
-    return subjects.in_named_order(table.assign(p_adjusted=benjamini_hochberg(table["p_value"])))
+    numbers |= {"auc": auc, "p_value": p_value, "p_adjusted": benjamini_hochberg(p_value)}
+    orders = [_strongest_first(*own, most) for own in zip(p_value.T, auc.T, strict=True)]
+    features, subtypes = np.concatenate(orders), np.arange(len(orders)).repeat(list(map(len, orders)))
+    names = {"subtype": subjects.labels.cat.categories[subtypes], "omic": omic.name, "feature": omic.features[features]}
+    columns = {name: column[features, subtypes] for name, column in numbers.items()}
+    return subjects.in_named_order(pd.DataFrame(names | {"test": test} | columns, copy=False))
+
+
+def _strongest_first(p_value: np.ndarray, auc: np.ndarray, most: int | None) -> np.ndarray:
+    order = np.lexsort((-np.abs(auc - 0.5), p_value))
+    if most is None:
+        return order
+    raised = (auc > 0.5)[order]
+    return order[np.where(raised, raised.cumsum(), (~raised).cumsum()) <= most]
 
 
 def _covariate_terms(covariates: Covariates, subjects: Subjects) -> pd.DataFrame:

@@ -57,11 +57,11 @@ def pathway_enrichment(
     top, sets = require_whole("top", top, 1), gene_sets_or_hallmark(gene_sets)
     subjects, measured = measure_subtypes(subtypes, omics, kinds, batch)
     matched = match_sets(measured, sets, omic, min_size)
-    return subjects.report(enrichment_table(matched, omic_markers(matched.omic, subjects), top))
+    return subjects.report(enrichment_table(matched, omic_markers(matched.omic, subjects, most=top), top))
 
 
 def enrichment_table(matched: MatchedSets, markers: pd.DataFrame, top: int = TOP) -> pd.DataFrame:
-    """`markers` are all those of the matched omic."""
+    """`markers` are those of the matched omic, at least the `top` in each direction."""
     markers, features, rows = significant(markers), matched.omic.features, []
     for (subtype, raised), group in markers.groupby(["subtype", markers["auc"] > 0.5], sort=False, observed=True):
         chosen, direction = features.isin(group["feature"][:top]), "up" if raised else "down"

@@ -28,17 +28,22 @@ def _information(weights: np.ndarray, design: np.ndarray) -> np.ndarray:
 
 def linear(values: np.ndarray, known: np.ndarray, basis: np.ndarray, members: np.ndarray) -> np.ndarray:
     """Least squares: the coefficient, t and its p-value."""
-    n = known.sum(axis=0)
-    values = values - known * (values.sum(axis=0) / n)
+    n = np.count_nonzero(known, axis=0)
+    values = values - values.sum(axis=0) / n
+    values[~known] = 0
     squares, freedom, results = np.einsum("ij,ij->j", values, values), n - basis.shape[1] - 1, []
-    for member in members.T:
-        design = np.column_stack([basis, member])
-        inverse, moments = np.linalg.inv(_information(known, design)), values.T @ design
+    # The complete features share one set of equations, which is the first.
+    gaps = n < len(values)
+    patterns, own = np.hstack([np.ones((len(values), 1)), known[:, gaps]]), gaps * gaps.cumsum()
+    on_basis = values.T @ basis
+    for member, on_member in zip(members.T, members.T @ values, strict=True):
+        inverse = np.linalg.inv(_information(patterns, np.column_stack([basis, member])))[own]
+        moments = np.column_stack([on_basis, on_member])
         slopes = np.einsum("fij,fj->fi", inverse, moments)
         variance = np.maximum(squares - (slopes * moments).sum(axis=1), RIDGE * squares) / freedom
         slope = np.where(inverse[:, -1, -1] < ALIASED, slopes[:, -1], np.nan)
         t = np.where(freedom > 0, slope / np.sqrt(variance * inverse[:, -1, -1]), np.nan)
-        results.append([slope, t, 2 * stats.t.sf(np.abs(t), freedom)])
+        results.append([slope, t, 2 * special.stdtr(freedom, -np.abs(t))])
     return np.transpose(results, (1, 2, 0))
 
 
@@ -63,7 +68,7 @@ def logistic(calls: np.ndarray, known: np.ndarray, basis: np.ndarray, members: n
     """Logistic regression: the log odds ratio, the signed root of the likelihood ratio, and its p-value."""
     results, hits = np.full((3, calls.shape[1], members.shape[1]), np.nan), calls.sum(axis=0)
     tested = np.minimum(hits, known.sum(axis=0) - hits) >= FEWEST_MUTATED
-    calls, known = calls[:, tested], known[:, tested]
+    calls, known = calls[:, tested], known[:, tested].astype(float)
     null = _logit_fit(calls, known, basis)[1]
     for subtype, member in enumerate(members.T):
         design = np.column_stack([basis, member])
@@ -83,7 +88,7 @@ def regress(model: Model, omic: Measured, members: np.ndarray, covariates: np.nd
     def fit(part: slice) -> np.ndarray:
         values = omic.columns(part)
         known = ~np.isnan(values)
-        results = model(np.where(known, values, 0).astype(float), known.astype(float), basis, members)
+        results = model(np.where(known, values, 0).astype(float), known, basis, members)
         results[:, ~(np.fmax.reduce(values) > np.fmin.reduce(values))] = np.nan
         return results
 

@@ -11,8 +11,8 @@ from omicsub.cohort.alignment import align
 from omicsub.cohort.containers import dense
 from omicsub.docstrings import documented
 from omicsub.evidence.features.gene_sets import DESCRIPTIONS, MIN_SIZE, MatchedSets, gene_sets_or_hallmark, match_sets
-from omicsub.evidence.features.markers import row_ranks
 from omicsub.evidence.features.measurements import measure_patients
+from omicsub.evidence.features.ranks import sorted_ranks
 from omicsub.evidence.features.regression import CELLS_PER_BLOCK
 from omicsub.integration.prepare import prepare
 from omicsub.io.inputs import as_tables
@@ -64,14 +64,18 @@ def score_table(matched: MatchedSets) -> pd.DataFrame:
     A gene of rank r, counted from the lowest, is in r steps of the running sum, so the sum has a closed form.
     """
     omic, sets = matched.omic, matched.proper()
-    cells = np.repeat(np.arange(len(sets)), list(map(len, sets.values()))), np.concatenate(list(sets.values()))
-    members = sparse.csr_array((np.ones(len(cells[0])), cells), (len(sets), len(omic.features)))
+    sizes = list(map(len, sets.values()))
+    genes, places = np.unique(np.concatenate(list(sets.values())), return_inverse=True)
+    members = sparse.csr_array((np.ones(len(places)), (np.arange(len(sets)).repeat(sizes), places)))
 
     def score(rows: slice) -> np.ndarray:
-        ranks = np.ascontiguousarray(row_ranks(dense(omic.values[rows]))[0].T)
-        weights, measured = np.sqrt(np.sqrt(ranks)), np.count_nonzero(ranks, axis=0)  # Barbie et al.'s exponent of 1/4
+        order, ascending, _ = sorted_ranks(dense(omic.values[rows]), np.arange(len(omic.features)))
+        for own, columns, values in zip(ranks := np.empty(order.shape), order, ascending, strict=True):
+            own[columns] = values  # faster than put_along_axis
+        ranks, measured = np.ascontiguousarray(ranks.T[genes]), np.count_nonzero(ascending, axis=1)
+        weights = np.sqrt(np.sqrt(ranks))  # Barbie et al.'s exponent of 1/4
         inside = (members @ (weights * ranks)) / (members @ weights)
-        outside = (ranks.sum(axis=0) - members @ ranks) / (measured - members @ np.sign(ranks))
+        outside = (measured * (measured + 1) / 2 - members @ ranks) / (measured - members @ np.sign(ranks))
         return np.asarray(inside - outside).T
 
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -11,8 +11,9 @@ from omicsub import figures
 from omicsub.errors import InputError
 from omicsub.evidence.features import marker_values
 from omicsub.evidence.features.signatures import choose_signatures
+from omicsub.report.biology_results import MARKERS_KEPT
 from omicsub.report.blocks import Block, Picture, Sheet
-from omicsub.report.context import MARKERS_KEPT, ReportContext
+from omicsub.report.context import ReportContext
 from omicsub.report.skipping import SectionSkipped, skipping
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from omicsub import figures
 from omicsub.datasets.hallmark import pathway_label
-from omicsub.evidence.features.markers import omic_markers
 from omicsub.evidence.features.pathways import enrichment_table
 from omicsub.figures.pathways import leading_pathways
 from omicsub.report.blocks import Block, Picture, Sheet
@@ -18,7 +17,7 @@ SHOWN_PER_SUBTYPE = 4
 def pathways(context: ReportContext) -> Iterator[Block]:
     biology, given = context.biology, context.options.gene_sets is not None
     matched, sets = biology.matched, "Gene sets" if given else "The Hallmark gene sets of MSigDB 7.0"
-    enriched = enrichment_table(matched, omic_markers(matched.omic, biology.subjects))
+    enriched = enrichment_table(matched, biology.markers[matched.omic.name])
     yield Sheet("pathways", enriched, None)
     context.methods.append(f"{sets} were tested among the markers of {matched.omic.name} by the hypergeometric test.")
     if given and len(hits := enriched[enriched["overlap"] > 0]):
