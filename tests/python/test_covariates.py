@@ -5,7 +5,9 @@ from sklearn.metrics import adjusted_rand_score as ari
 
 import omicsub
 from omicsub import FusedGraph, InputError, simulate_cohort
+from omicsub.evidence.association import variables_of
 from omicsub.integration.prepare import prepare
+from omicsub.io.covariates import as_covariates
 from omicsub.models.registry import from_bytes
 
 
@@ -62,8 +64,6 @@ def test_a_new_patients_covariate_in_another_unit_or_spelling_is_refused(impure,
     ("adjust", "message"),
     [
         (lambda c: c[["purity", "event"]], "outcome 'event'"),
-        (lambda c: c[["purity"]].assign(Relapse=c["event"]), "outcome 'Relapse'"),
-        (lambda c: c[["purity"]].assign(PFS_MONTHS=c["time"]), "outcome 'PFS_MONTHS'"),
         (lambda c: c[["purity"]] * 0, "differ between the patients"),
         (lambda c: c.assign(name=c.index)[["name"]], "too many"),
         (lambda c: c[["purity"]].set_axis([f"other{i}x" for i in range(120)]), "none of the patients"),
@@ -73,6 +73,24 @@ def test_a_new_patients_covariate_in_another_unit_or_spelling_is_refused(impure,
 def test_bad_covariates_are_refused(adjust, message, impure):
     with pytest.raises(InputError, match=message):
         FusedGraph(3).fit(impure[0], adjust=adjust(impure[1]))
+
+
+def test_every_outcome_is_refused_by_its_name_and_no_other_covariate_is():
+    outcomes = (
+        "dmfs BCSS ttp lrfs_time DMFS.event e.dmfs PFS_MONTHS OS_unit rna:OS fu_hours time status Relapse pCR "
+        "best_response relapse_status local_recurrence days_to_death.demographic TimeToDistantMetastasis OS_5yr ttt_event "
+        "vital.status metastasis-free_survival_(months) days_to_last_followup primary_therapy_outcome css_months"
+    )
+    for name in outcomes.split():
+        with pytest.raises(InputError, match="holds the outcome"):
+            as_covariates(pd.DataFrame({name: [0, 1]}, ["a", "b"]))
+    others = (
+        "smoking_status smoking.status er_status ER.Status pack_years age_years days_to_birth years_to_birth year "
+        "time_to_fixation ischemia_time years_tobacco performance_status metastasis treatment oct pos"
+    )
+    covariates = pd.DataFrame(dict.fromkeys(others.split(), (0, 1)), ["a", "b"])
+    assert as_covariates(covariates).columns.equals(covariates.columns)
+    assert variables_of(pd.DataFrame(columns=["dmfs_time", "DMFS", "relapse", "age"])) == ["relapse", "age"]
 
 
 def test_small_sites_lose_their_shift_and_keep_their_biology():

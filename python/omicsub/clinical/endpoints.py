@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from omicsub.clinical.columns import bare_name
+from omicsub.cohort import vocabulary as words
 from omicsub.errors import InputError, listing, require_choice
 
 UNSPECIFIED = "survival"  # the endpoint of columns, such as `time` and `event`, whose names tell none
@@ -21,37 +22,25 @@ ENDPOINTS = {
     "RFS": "recurrence-free survival",
     "EFS": "event-free survival",
 }
-_STEMS = {
-    "OS": "os|overallsurvival",
-    "PFS": "pfs|progress(ion)?free(survival)?",
-    "DFS": "dfs|diseasefree(survival)?",
-    "DSS": "dss|diseasespecific(survival)?",
-    "PFI": "pfi|progressionfreeinterval",
-    "DFI": "dfi|diseasefreeinterval",
-    "RFS": "rfs|(relapse|recurrence)free(survival)?",
-    "EFS": "efs|eventfree(survival)?",
-    UNSPECIFIED: "surv(ival)?|fu|followup",
-}
-_UNITS = {
-    "hours": "hours?|hrs?",
-    "days": "days?",
-    "weeks": "weeks?|wks?",
-    "months": "months?|mos?|mons?",
-    "years": "years?|yrs?",
-}
+_STEMS = {name: words.unpunctuated(stem) for name, stem in words.ENDPOINT_NAMES.items()}
+_STEMS[UNSPECIFIED] = words.unpunctuated(f"{words.ANY_SURVIVAL}|fu")
+_UNITS = words.TIME_UNITS
 _UNIT = f"({'|'.join(_UNITS.values())})"
 _TIME = f"(time|(time)?(in)?{_UNIT})"
-_STATUS = "(status|event|stat|ind|indicator)"
+_STATUS = f"({words.STATUS})"
 # Patterns of plain names, the preferred first.
 _TIMES = {name: [f"({stem}){_TIME}", f"(time|{_UNIT})(of)?({stem})"] for name, stem in _STEMS.items()}
 _TIMES[UNSPECIFIED].insert(0, f"time((in)?{_UNIT})?")
 _STATUSES = {name: [f"({stem}){_STATUS}", f"{_STATUS}({stem})"] for name, stem in _STEMS.items()}
 _STATUSES[UNSPECIFIED] = ["event", f"(surv(ival)?|fu){_STATUS}", "status"]
-_VITAL = ["vitalstatus", "death|dead|died|deceased"]
+_VITAL = ["vitalstatus", words.DEATH]
 _DEATH = ["daystodeath|deathdaysto"]
 _FOLLOW_UP = ["daysto(last)?followup|lastcontactdaysto"]
 _ALONE = {name: [stem if name in ENDPOINTS else "survival"] for name, stem in _STEMS.items()}
-_ANY = re.compile("|".join(chain(*_TIMES.values(), *_STATUSES.values(), *_ALONE.values(), _VITAL, _DEATH, _FOLLOW_UP)))
+_OTHERS = [f"((time|{_UNIT})(of)?|{_STATUS})?({words.unpunctuated(words.OTHER_ENDPOINT)})({_TIME}|{_STATUS})?"]
+_ANY = re.compile(
+    "|".join(chain(*_TIMES.values(), *_STATUSES.values(), *_ALONE.values(), _VITAL, _DEATH, _FOLLOW_UP, _OTHERS))
+)
 
 
 @dataclass(frozen=True)
@@ -145,8 +134,8 @@ def unit_in_name(name: str) -> str | None:
     bare = bare_name(name)
     units = [unit for unit in _UNITS if unit[:-1] in bare]
     if not units:
-        words, start = ([bare], ".*") if endpoint_of(name) else (re.findall("[a-z]+", name.lower()), "")
-        units = [unit for unit in _UNITS if any(re.fullmatch(f"{start}({_UNITS[unit]})", word) for word in words)]
+        parts, start = ([bare], ".*") if endpoint_of(name) else (re.findall("[a-z]+", name.lower()), "")
+        units = [unit for unit in _UNITS if any(re.fullmatch(f"{start}({_UNITS[unit]})", word) for word in parts)]
     return units[0] if len(units) == 1 else None
 
 

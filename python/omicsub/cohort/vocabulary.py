@@ -76,33 +76,76 @@ COUNTER = (
     r"x?_(no_feature|too_low_aqual|not_aligned|alignment_not_unique|ambiguous)|n_(unmapped|multimapping|no_feature"
     r"|ambiguous)|unassigned_[a-z]+"
 )
-_ENDPOINT = (
-    r"os|pfs|dfs|dss|pfi|dfi|rfs|efs|dmfs|drfs|lrfs|bcss|ttp|surv|(overall_)?survival|follow_up|fu_time"
-    r"|disease_specific_(survival)?"
-    r"|(progress(ion)?|disease|relapse|recurrence|event|metastasis)_free_(survival|interval)?"
+# The endpoints that can be asked for by their abbreviation.
+ENDPOINT_NAMES = {
+    "OS": "os|overall_survival",
+    "PFS": "pfs|progress(ion)?_free_(survival)?",
+    "DFS": "dfs|disease_free_(survival)?",
+    "DSS": "dss|disease_specific_(survival)?",
+    "PFI": "pfi|progression_free_interval",
+    "DFI": "dfi|disease_free_interval",
+    "RFS": "rfs|(relapse|recurrence)_free_(survival)?",
+    "EFS": "efs|event_free_(survival)?",
+}
+OTHER_ENDPOINT = (
+    r"dmfs|drfs|lrfs|lrrfs|idfs|ddfs|bcrfs|bcss|drfi|bcfi|ttp|ttft|ttnt|(breast)?_(cancer|cause)_specific_(survival)?"
+    r"|(distant|local|loco_regional|invasive|biochemical)?_(progress(ion)?|disease|relapse|recurrence|event|metastas[ie]s"
+    r"|failure|treatment)_free_(survival|interval)?"
 )
-_UNIT = r"days?|weeks?|months?|years?"
-_SHORT_UNIT = r"wks?|mos?|mons?|yrs?"
-_HORIZON = rf"(\d+|one|two|three|five|ten)_({_UNIT}|{_SHORT_UNIT}|y)"
-STATUS = r"event|(vital|fu)?_status|fustat|cens(or(ed|ing)?)?|cnsr|dead|death|deceased|died|alive|relapsed?|recurrence"
-_DETAIL = rf"time|in|at|{_UNIT}|{_SHORT_UNIT}|{_HORIZON}|{STATUS}|stat|ind|indicator|cdr"
-OUTCOME = (
-    rf"(x?{_HORIZON}_)?({_ENDPOINT})(_({_DETAIL}))*|fu(_({_DETAIL}))+|([a-z]+\.)?({STATUS})(_(at)?_{_HORIZON})?"
-    rf"|(time|{_UNIT}|{_SHORT_UNIT}|{STATUS}|stat|ind|indicator)_(of)?_({_ENDPOINT}|fu)"
-    rf"|([a-z]+\.)?(time|{_UNIT})_to_[a-z].*|(time)?_(in)?_({_UNIT})|time_(in)?_({_SHORT_UNIT})"
-    r"|last_contact_days_to|death_(days_to|event)|progression|response|responder|outcome"
+ANY_SURVIVAL = "surv(ival)?|follow_up"
+TIME_UNITS = {
+    "hours": "hours?|hrs?",
+    "days": "days?",
+    "weeks": "weeks?|wks?",
+    "months": "months?|mos?|mons?",
+    "years": "years?|yrs?",
+}
+STATUS = "status|event|stat|ind|indicator"
+DEATH = "death|dead|died|deceased"
+_ENDPOINT = "|".join([*ENDPOINT_NAMES.values(), OTHER_ENDPOINT, ANY_SURVIVAL])
+_UNIT = "|".join(TIME_UNITS.values())
+_HORIZON = rf"(\d+|one|two|three|five|ten)_({_UNIT}|y)"
+_EVENT = (
+    rf"event|(vital|fu)_status|fustat|cens(or(ed|ing)?)?|cnsr|{DEATH}|alive|progress(ion|ed)"
+    r"|(distant|local|loco_regional|biochemical)?_(relapsed?|recurrence|recurred)"
 )
+_RESPONSE = (
+    r"(best|treatment|therapy)?_(overall|clinical|pathologic(al)?)?_(complete)?_response|responder"
+    r"|(primary)?_(treatment|therapy)?_outcome"
+)
+_DETAIL = rf"time|in|at|{_UNIT}|units?|{_HORIZON}|{STATUS}|{_EVENT}|cdr"
+_AWAITED = rf"{_EVENT}|last|follow_up|metasta|response|remission|resistance|failure|treatment|new_tumou?r"
+
+
+def _outcome(endpoint: str) -> str:
+    return (
+        rf"(x?{_HORIZON}_)?({endpoint}|([a-z]+\.)?({_EVENT})|{_RESPONSE})(_({_DETAIL}))*|fu(_({_DETAIL}))+"
+        rf"|(time|{_UNIT}|{STATUS}|{_EVENT})_(of)?_({endpoint}|fu)|[et][^a-z0-9]+({endpoint})|_status(_(at)?_{_HORIZON})?"
+        rf"|([a-z]+\.)?(time|{_UNIT})_to_.*({_AWAITED}).*|time(_(in)?_({_UNIT}))?(_units?)?|_(days|weeks|months|years)"
+        r"|last_contact_days_to|death_days_to|(age_at|cause_of|date_of|year_of)_death|last_follow_up"
+    )
+
+
+OUTCOME = _outcome(_ENDPOINT)
+# Among features, these few may be a gene, a codon or a metabolite.
+OUTCOME_IF_CLINICAL = _outcome(f"{_ENDPOINT}|ttr|ttt|ttf|css|mfs|rfi|pcr")
 CLINICAL = (
     r"age_(at_.*|(in)?_years|group)|(diagnosis|patient)_age|year_of_(birth|diagnosis)|gender|ethnicity"
     r"|(ajcc)?_(pathologic(al)?|clinical)?_(tumou?r)?_(stage|grade)|(tumou?r)?_purity|batch_(id|number)?|plate_(id)?"
     r"|(pam50|molecular|published)?_subtype|cluster|label|class|group|condition|treatment|histology|smoking_(status)?"
     r"|sample_type|cancer_type|diagnosis|.*:ch1"
+    rf"|(\w+:)?([a-z]+\._status|([a-z]+\.)?(time|{_UNIT})_to_[a-z].*|_(in)?_(day|week|month|year)s?)"
 )
 CLINICAL_OR_GENE = r"age|sex|time|race|bmi|efs"  # in capitals, these are also the names of genes and proteins
 
 
 def spelt_freely(pattern: str) -> str:
     return pattern.replace("_", "[^a-z0-9]*")
+
+
+def unpunctuated(pattern: str) -> str:
+    """For names that have been reduced to letters and digits."""
+    return pattern.replace("_", "")
 
 
 def called(names: Sequence[str] | pa.Array, pattern: str) -> np.ndarray:

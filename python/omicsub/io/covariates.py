@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-import re
-
 import pandas as pd
 
 from omicsub.aliases import Covariates
-from omicsub.clinical.endpoints import outcome_columns
+from omicsub.clinical.columns import bare_name
 from omicsub.clinical.variables import tidy_column
+from omicsub.cohort.vocabulary import OUTCOME_IF_CLINICAL, called
 from omicsub.errors import InputError, listing
 from omicsub.io.inputs import as_clinical
-from omicsub.spelling import plain_name
-
-_UNTIMED = re.compile(
-    r"((best|treatment|therapy)?response|responder|relapsed?|recurrence|progression|pcr|outcome)(status)?"
-)
 
 
-def _is_untimed_outcome(name: str) -> bool:
-    return bool(_UNTIMED.fullmatch(plain_name(name)))
+def _outcomes(names: pd.Index) -> list[str]:
+    as_typed, bare = (called(list(own), OUTCOME_IF_CLINICAL) for own in (names, names.map(bare_name)))
+    return list(names[as_typed | bare])
 
 
 def as_covariates(adjust: Covariates | None) -> pd.DataFrame | None:
@@ -33,6 +28,9 @@ def as_covariates(adjust: Covariates | None) -> pd.DataFrame | None:
     table = as_clinical(adjust).rename(columns=str)
     if table.columns.empty or table.columns.has_duplicates:
         raise InputError("`adjust` needs one or more columns of covariates, each with a name of its own.")
-    if outcomes := [*outcome_columns(table.columns), *filter(_is_untimed_outcome, table.columns)]:
-        raise InputError(f"`adjust` holds the outcome {listing(outcomes)}, which must never reach a fit: leave it out.")
+    if outcomes := _outcomes(table.columns):
+        raise InputError(
+            f"`adjust` holds the outcome {listing(outcomes)}, which must never reach a fit: leave it out, or rename it "
+            "if it is no outcome."
+        )
     return pd.DataFrame({name: tidy_column(column).array for name, column in table.items()}, table.index)
