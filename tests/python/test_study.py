@@ -115,6 +115,17 @@ def test_a_gdc_download(download):
         read_omic(download)
 
 
+def test_a_gdc_downloads_clinical_table_may_be_compressed_but_must_be_the_only_one(download, write):
+    plain = download / "clinical.cart" / "clinical.tsv"
+    write(gzip.compress(plain.read_bytes()), "clinical.cart/clinical.tsv.gz")
+    plain.unlink()
+    assert read_study(download)[1].loc["C1", "gender"] == "male"
+    write("case_submitter_id\tgender\nC2\tfemale\n", "another/clinical.tsv")
+    with pytest.raises(InputError, match="has 2 files called clinical"):
+        read_study(download)
+    assert read_study(download, files={"clinical": None})[1] is None
+
+
 def test_a_gdc_download_of_one_omic_whole_or_not(download):
     for pattern in ("*.gz", "f4.tsv"):
         for file in download.rglob(pattern):

@@ -14,7 +14,7 @@ import omicsub
 from omicsub.clinical.columns import require_columns
 from omicsub.errors import InputError, listing
 from omicsub.io.inputs import as_clinical
-from omicsub.io.study import read_files
+from omicsub.io.study import open_study, read_files
 from omicsub.io.text.source import option_for, refuse_unused
 
 
@@ -72,7 +72,8 @@ def read_inputs(arguments: Namespace, need_omics: bool = True) -> Inputs:
     omics: dict[str, Any] = {}
     clinical = None
     if study := arguments.study:
-        omics, clinical = omicsub.read_study(study, files=files, layer=option_for(study, "layer", arguments.layer))
+        omics, read_own_clinical = open_study(study, files, option_for(study, "layer", arguments.layer))
+        clinical = None if arguments.clinical else read_own_clinical()
     if table := arguments.clinical:
         sheet = option_for(table, "sheet", arguments.sheet)
         clinical = omicsub.read_clinical(table, sample=arguments.sample, decimal=arguments.decimal, sheet=sheet)

@@ -93,12 +93,16 @@ def read_portal_clinical(patients: Path | None, samples: Path | None, kept: dict
     return pd.concat([clinical, added.set_axis(clinical.index)], axis=1)
 
 
+def clinical_files(folder: Path) -> list[Path]:
+    """The tables of the GDC's clinical downloads."""
+    return sorted(folder.glob("clinical.tsv*")) or sorted(folder.glob("*/clinical.tsv*"))
+
+
 def _in_folder(path: Path) -> Path | None:
     """The table of a clinical download from the GDC, if `path` is a folder."""
     if not path.is_dir():
         return None
-    found = sorted(path.glob("clinical.tsv*")) or sorted(path.glob("*/clinical.tsv*"))
-    if len(found) != 1:
+    if len(found := clinical_files(path)) != 1:
         raise InputError(f"The folder {str(path)!r} has {len(found)} files called clinical.tsv: give the table's path.")
     return found[0]
 

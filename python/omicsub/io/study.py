@@ -15,7 +15,7 @@ from omicsub.cohort.orientation import shared_share
 from omicsub.cohort.screening import screened
 from omicsub.errors import InputError, listing
 from omicsub.files import PathLike
-from omicsub.io.clinical import read_clinical, read_portal_clinical
+from omicsub.io.clinical import clinical_files, read_clinical, read_portal_clinical
 from omicsub.io.formats import cbioportal, gdc, hdf5
 from omicsub.io.omic import open_omic
 from omicsub.io.text.source import existing_file, naming, option_for, refuse_unused
@@ -62,7 +62,7 @@ def read_study(
         The folder of a cBioPortal study, the folder of a GDC download with its sample sheet, or a .h5mu file.
     files : dict, optional
         For a cBioPortal study, the file to read for an omic or for "clinical", such as ``{"mrna": "data_x.txt"}``.
-        A new name adds an omic. In any study, None leaves an omic out.
+        A new name adds an omic. In any study, None leaves an omic out; in a folder, the clinical table too.
     layer : str, optional
         For a .h5mu file, the layer to read in place of `.X`, in the modalities that have it.
 
@@ -101,10 +101,13 @@ def open_study(
         return _open_mudata(existing_file(path), files, layer)
     if not gdc.sample_sheets(place):
         return _open_portal(place, files)
+    if no_clinical := not files.get("clinical", True):
+        del files["clinical"]
     listed = gdc.list_files(place)
     tables = gdc.read_download(listed, _wanted([o for o in cbioportal.OMICS if o in set(listed["omic"])], files))
     omics = {name: screened(f"Omic {name!r}", table) for name, table in tables.items()}
-    return omics, lambda: read_clinical(file) if (file := gdc.clinical_file(place)) else None
+    folder = place if place.is_dir() else place.parent
+    return omics, lambda: None if no_clinical or not clinical_files(folder) else read_clinical(folder)
 
 
 def _wanted(omics: list[str], files: dict[str, PathLike | None]) -> list[str]:

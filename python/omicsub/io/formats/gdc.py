@@ -49,11 +49,6 @@ def sample_sheets(path: Path) -> list[Path]:
     return [file for file in files if plain_name(file.name).startswith(("gdcsamplesheet", "samplesheet"))]
 
 
-def clinical_file(path: Path) -> Path | None:
-    folder = path if path.is_dir() else path.parent
-    return next((file for pattern in ("clinical.tsv", "*/clinical.tsv") for file in sorted(folder.glob(pattern))), None)
-
-
 def list_files(path: Path) -> pd.DataFrame:
     """A row for each file of the omics that were downloaded: its omic, path, sample, patient and sample type."""
     sheets = sample_sheets(path)
