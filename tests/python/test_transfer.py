@@ -154,3 +154,16 @@ def test_a_genome_without_losses_is_not_taken_for_betas(gained):
     calls = model.assign({"cnv": flat})
     assert calls.attrs["scale"] == {"cnv": "training"}
     pd.testing.assert_frame_equal(calls, model.assign({"cnv": flat}, rescale=False))
+
+
+@pytest.mark.filterwarnings("ignore:No structure", "ignore:.*far noisier")
+def test_one_aneuploid_genome_among_flat_ones_is_on_the_training_scale():
+    rng = np.random.default_rng(0)
+    spread = np.where(np.arange(201) % 40, 0.005 * rng.lognormal(0, 0.5, 201), 0.2)
+    arms = rng.choice([-1, 1], (201, 40)) * spread[:, None]
+    ratios = pd.DataFrame(arms.repeat(5, axis=1)).add_prefix("gene")
+    model, extreme = FusedGraph(2).fit({"cnv": ratios[1:]}), ratios[:1] * 1.7
+    calls = model.assign({"cnv": extreme})
+    assert (calls.attrs["scale"], calls["outlier"].item()) == ({"cnv": "training"}, True)
+    with pytest.raises(InputError, match="spread much wider"):
+        model.assign({"cnv": extreme + 2})

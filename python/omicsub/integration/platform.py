@@ -49,7 +49,8 @@ def _read(values: np.ndarray, design: np.ndarray, recoding: Recoding, scaler: Sc
     independence = min(1, 1 / np.sqrt(len(values)) + 2 * along) if len(values) >= FEWEST_FOR_SHIFT else 1
     chance = np.hypot(model.summary.deviation_sd * independence, 0.75 / np.sqrt(np.count_nonzero(standardised) + 1))
     # The ratio rests on clipped values, so it understates a large change; the deviation does not.
-    extreme = _middle(deviation) > EXTREME_DEVIATION * scaler.usual_deviation
+    # Where patients differ much in it, as flat and aneuploid genomes do, chance alone goes further than that.
+    extreme = _middle(deviation) > max(EXTREME_DEVIATION, np.exp(chance)) * scaler.usual_deviation
     difference = ""
     if across > LARGEST_SHIFT + 1 / len(values):
         difference = f"its features' means are off by {across:.1f} standard deviations"
