@@ -80,6 +80,11 @@ def plain_name(name: object) -> str:
     return re.sub(r"[^a-z0-9]", "", str(name).lower())
 
 
+def name_text(name: object) -> str:
+    """Numbered patients and genes arrive as floats from R, from spreadsheets and from columns with a gap."""
+    return str(int(name) if isinstance(name, float) and name.is_integer() else name)
+
+
 def escape(cell: object) -> object:
     """Keep a spreadsheet from running text as a formula."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

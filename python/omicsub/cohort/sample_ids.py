@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from omicsub.errors import InputError, listing
-from omicsub.spelling import folded, unescape
+from omicsub.spelling import folded, name_text, unescape
 
 # R's make.names() turns the dashes into dots, and some portals use underscores or lower case.
 _BARCODE = re.compile(
@@ -30,9 +30,7 @@ def is_unnamed(axis: pd.Index) -> bool:
 
 def patient_key(name: object) -> str:
     """The name under which samples meet: a TCGA or TARGET barcode's patient, else the name as typed."""
-    if isinstance(name, float) and name.is_integer():
-        name = int(name)  # numbered patients, as R and spreadsheets hold them
-    text = unescape(str(name).strip())
+    text = unescape(name_text(name).strip())
     if _R_ROUND_NUMBER.fullmatch(text):
         return f"{float(text):.0f}"
     barcode = _BARCODE.fullmatch(text)

@@ -12,12 +12,11 @@ from omicsub.cohort.containers import Table
 from omicsub.errors import InputError, listing
 from omicsub.io.text.layout import find_layout
 from omicsub.io.text.source import existing_file, naming, open_lines
-from omicsub.spelling import MISSING
+from omicsub.spelling import MISSING, name_text
 
 
 def _text(name: object) -> str:
-    """A column of Entrez ids with a gap in it arrives as floats."""
-    return str(int(name)) if isinstance(name, float) and name.is_integer() else str(name).strip()
+    return name_text(name).strip()
 
 
 def _read(path: str | os.PathLike) -> pd.DataFrame:

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from omicsub.spelling import name_text
+
 TAG = ".omicsub"
 _MISSING_INTEGER64 = np.iinfo(np.int64).min
 _LARGEST_EXACT_DOUBLE = 2**53
@@ -28,7 +30,7 @@ def id_text(names: Iterable[object]) -> pd.Index:
             name = float(name)
         if isinstance(name, str):
             return name
-        return None if pd.isna(name) else str(int(name) if isinstance(name, float) and name.is_integer() else name)
+        return None if pd.isna(name) else name_text(name)
 
     return pd.Index([text(name) for name in names], dtype=object)
 

@@ -14,7 +14,7 @@ from omicsub.errors import InputError
 from omicsub.io.text.decimal_mark import decimal_mark
 from omicsub.io.text.layout import Layout, find_layout, is_summary, split
 from omicsub.io.text.source import naming, open_lines
-from omicsub.spelling import parse_number, plain_name, unescape
+from omicsub.spelling import name_text, parse_number, plain_name, unescape
 
 Fields = dict[str, int]  # from a column's role to its position
 SAMPLE_COLUMNS = (
@@ -54,7 +54,7 @@ class Records:
         if role not in self.cells:
             return pd.Series("", self.cells.index, dtype=object)
         codes, values = pd.factorize(self.cells[role])
-        texts = [f"{v:.0f}" if isinstance(v, float) and v.is_integer() else unescape(str(v)) for v in values]
+        texts = [unescape(name_text(value)) for value in values]
         return pd.Series(np.array([*texts, ""], object)[codes], self.cells.index)
 
     def plain(self, role: str) -> pd.Series:
