@@ -33,10 +33,12 @@ subtype_report <- function(subtypes, omics = NULL, clinical = NULL, path = "repo
     validation <- path_to_python(validation)
   } else if (!is.null(validation)) {
     pair <- is.list(validation) && "omics" %in% names(validation)
-    validation <- frame_to_python(validate_subtypes(
-      subtypes, omics, if (pair) validation$omics else validation, clinical, if (pair) validation$clinical,
-      endpoint = endpoint[1], time = time, event = event, assays = assays, seed = seed
-    ))
+    validation <- call_python(
+      "second_cohort",
+      new_omics = omics_to_python(if (pair) validation$omics else validation, NULL, subtypes),
+      new_clinical = clinical_to_python(if (pair) validation$clinical), time = time, event = event,
+      model = if (is_fit(subtypes)) live_model(fit_details(subtypes)$model)
+    )
   }
   call_python(
     "subtype_report",

@@ -13,7 +13,7 @@ from omicsub.record.fit import Fit
 from omicsub.report.clinical_results import ClinicalInputs
 from omicsub.report.context import ReportContext, ReportOptions
 from omicsub.report.sections.validation import second_cohort
-from omicsub.report.validation_input import as_validation
+from omicsub.report.validation_input import NEEDED, as_validation
 from omicsub.validation.reproducibility import reproducibility
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*are unlike")
@@ -100,6 +100,24 @@ def test_survival_stands_side_by_side_under_the_subtypes_names_and_reaches_the_r
     assert picture.figure.axes[0].get_yticklabels()[0].get_text() == "Basal\nreproduced"
     assert "hazard_ratio_new" in survival.table
     assert "1,000 shuffles" in context.methods[0]
+
+
+def test_a_second_cohort_is_compared_on_the_reports_own_columns(study):
+    model, old, new, clinical = study
+    clinical = clinical[["time", "event"]].set_axis(["OS.time", "OS"], axis=1)
+    both = clinical.assign(t=clinical["OS.time"].to_numpy()[::-1], e=1)
+    inputs = ClinicalInputs.of(both, time="t", event="e", horizon=1, time_unit="days")
+    table = as_validation(({"omic1": new}, both), inputs, 0, model, old)
+    assert table[["events", "events_new"]].sum().tolist() == [120, 90]
+    with pytest.raises(InputError, match="has overall survival, but the report is of 't', 'e'"):
+        as_validation(({"omic1": new}, clinical), inputs, 0, model, old)
+
+    for lacking in ("rescaled", "reproduced", "null_separation", "lower_new"):
+        with pytest.raises(InputError, match=f"lacks '{lacking}'"):
+            as_validation(table.drop(columns=lacking), inputs, 0)
+    least = as_validation(table[[*NEEDED, "endpoint"]], inputs, 0)
+    options = replace(ReportOptions.of(inputs), validation=least)
+    assert len(list(second_cohort(ReportContext(Fit.of(model), None, options)))) == 4
 
 
 def test_what_cannot_be_validated_is_refused_or_pointed_out(study):

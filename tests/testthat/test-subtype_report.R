@@ -28,3 +28,22 @@ test_that("names, colours, several endpoints and a validation reach the report",
   expect_match(list.files(files), "_pfs.csv", all = FALSE)
   expect_equal(read.csv(file.path(files, "validation.csv"))$subtype, levels(named))
 })
+
+test_that("a second cohort is validated as validate_subtypes() does, on the columns that the report is of", {
+  skip_if_not_installed("survival")
+  clinical <- simulated$clinical["sample"]
+  clinical$y <- with(simulated$clinical, survival::Surv(time, event))
+  clinical$other <- survival::Surv(simulated$clinical$time, rep(1, 90))
+  second <- list(omics = arrivals, clinical = clinical[55:90, ])
+  expected <- validate_subtypes(named, discovery, arrivals, clinical[1:54, ], second$clinical, time = "y")
+  # Only this section, to spare the time of the others.
+  page <- reticulate::import("omicsub.report.page", convert = FALSE)
+  sections <- page$SECTIONS
+  withr::defer(page$SECTIONS <- sections)
+  page$SECTIONS <- list(Validation = page$second_cohort)
+  path <- file.path(withr::local_tempdir(), "report.html")
+  subtype_report(named, discovery, clinical[1:54, ], path, time = "y", validation = second)
+  columns <- c("n_new", "p_correlation", "events", "events_new", "hazard_ratio_new")
+  written <- read.csv(file.path(dirname(path), "report_files", "validation.csv"))
+  expect_equal(written[columns], as.data.frame(expected)[columns])
+})

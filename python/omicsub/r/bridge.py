@@ -84,6 +84,13 @@ def _explain(omics: Any, sample: str | int, **options: Any) -> pd.DataFrame:
     return omicsub.explain_subtype(omics=omics, sample=sample, **options)
 
 
+def _second_cohort(new_omics: Any, new_clinical: Any = None, model: Any = None, **_surv: str) -> Any:
+    """R only hands this on to the report. `time` and `event` have served to choose among the table's Surv columns."""
+    from omicsub.report.validation_input import SecondCohort
+
+    return SecondCohort(new_omics, new_clinical, model)
+
+
 def _alteration_colours() -> dict[str, str]:
     from omicsub.figures.alterations import ALTERATION_COLOURS
 
@@ -116,6 +123,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "consensus_subtypes": _consensus,
     "explain_subtype": _explain,
     "validate_subtypes": lambda fit=None, **options: omicsub.validate_subtypes(subtypes=fit, **options),
+    "second_cohort": _second_cohort,
     "simulate_cohort": lambda **options: _study(*omicsub.simulate_cohort(**options)),
     "methods_text": _methods_text,
     "check_inputs": _check_inputs,

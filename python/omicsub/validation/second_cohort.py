@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
@@ -32,6 +34,7 @@ FEWEST_FEATURES = 5
 FEWEST_PATIENTS = 3
 LEAST_CORRELATION = 0.4
 LEAST_SPREAD = 0.75
+PERMUTATIONS = 1000
 LOG_RANK_PERMUTATIONS = 2000
 SURVIVAL_COLUMNS = ["events", "median", "hazard_ratio", "lower", "upper", "p_value", "p_log_rank", "time_unit"]
 
@@ -163,7 +166,7 @@ def validate_subtypes(
     feature_map: FeatureMap | None = None,
     adjust: Covariates | None = None,
     new_adjust: Covariates | None = None,
-    permutations: int = 1000,
+    permutations: int = PERMUTATIONS,
     seed: int = 0,
 ) -> pd.DataFrame:
     """Test whether each subtype exists in an independent cohort, which may come from another platform.
@@ -231,6 +234,20 @@ def validate_subtypes(
     permutations, seed = require_whole("permutations", permutations, 200), require_seed(seed)
     survivals = _find_survivals({"clinical": clinical, "new_clinical": new_clinical}, endpoint, time, event)
     new = model.align_new(new_omics, rescale, new_adjust, feature_map)
+    return validation_table(model, omics, new, survivals, subtypes, seed, adjust, permutations)
+
+
+def validation_table(
+    model: SubtypeEstimator,
+    omics: Omics,
+    new: NewPatients,
+    survivals: Mapping[str, Survival],
+    subtypes: Subtypes | None,
+    seed: int,
+    adjust: Covariates | None = None,
+    permutations: int = PERMUTATIONS,
+) -> pd.DataFrame:
+    """`survivals` has that of the first cohort as "clinical", that of the second as "new_clinical", or neither."""
     if len(new.present) < FEWEST_IN_COHORT:
         raise InputError(f"Validation needs at least {FEWEST_IN_COHORT} new patients, not {len(new.present)}.")
     labels, old = _first_cohort(model, omics, subtypes, adjust, list(new.scales))

@@ -41,7 +41,7 @@ def second_cohort(context: ReportContext) -> Iterator[Block]:
     )
     yield Sheet("validation", table, caption, ["subtype", *TESTS, *VERDICTS])
     if "endpoint" in table:
-        units = sorted(set(table.filter(like="time_unit").stack().dropna()))
+        units = sorted(set(table.filter(like="time_unit").stack().dropna())) or ["unknown"]
         shown = ["subtype", *(name + suffix for name in SURVIVAL for suffix in ("", "_new"))]
         caption = (
             f"Survival in both cohorts (unit of the medians: {in_words(units)}). Hazard ratios are against all other "
