@@ -78,7 +78,8 @@ def test_bad_covariates_are_refused(adjust, message, impure):
 def test_every_outcome_is_refused_by_its_name_and_no_other_covariate_is():
     outcomes = (
         "dmfs BCSS ttp lrfs_time DMFS.event e.dmfs PFS_MONTHS OS_unit rna:OS fu_hours time status Relapse pCR "
-        "best_response relapse_status local_recurrence days_to_death.demographic TimeToDistantMetastasis OS_5yr ttt_event "
+        "ttt_event cause_of_death death_status recurrence.time "
+        "best_response relapse_status local_recurrence days_to_death.demographic TimeToDistantMetastasis OS_5yr "
         "vital.status metastasis-free_survival_(months) days_to_last_followup primary_therapy_outcome css_months"
     )
     for name in outcomes.split():
