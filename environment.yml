@@ -21,6 +21,7 @@ dependencies:
   - scikit-learn>=1.6
   - scipy>=1.15
   - threadpoolctl
+  - tqdm>=4.66.3
   - xopen
   # optional extras
   - distributed

@@ -2,6 +2,7 @@ state <- new.env(parent = emptyenv())
 
 # Loading reticulate takes a second, so until something needs it the declaration waits in a hook.
 .onLoad <- function(libname, pkgname) {
+  state$process <- Sys.getpid()
   if (isNamespaceLoaded("reticulate")) {
     declare_requirements()
   } else {
@@ -84,10 +85,7 @@ installer_message <- function() {
 # Python returns its warnings and errors as data, so that they reach the user as plain R conditions.
 call_python <- function(.name, ...) {
   arguments <- list(...)
-  show <- function(line) {
-    if (!isTRUE(getOption("omicsub.quiet"))) message(line)
-    NULL
-  }
+  show <- if (!isTRUE(getOption("omicsub.quiet")) && is_watched()) draw_progress
   result <- backend()$call(.name, if (length(arguments)) arguments else reticulate::dict(), show)
   for (problem in result$warnings) {
     kind <- if (problem$class == "NoStructureWarning") "omicsub_no_structure"
@@ -97,6 +95,19 @@ call_python <- function(.name, ...) {
     abort(result$error$message, result$error$class, python_traceback = result$error$traceback)
   }
   plottable(from_python(result$value), .name)
+}
+
+# Whether messages go to a console, and not to a log or a document. Of forked workers, none draws.
+is_watched <- function() {
+  console <- isatty(stderr()) || (interactive() && !.Platform$GUI %in% c("X11", "RTerm", "unknown"))
+  diverted <- sink.number("message") != 2 || isTRUE(getOption("knitr.in.progress"))
+  console && !diverted && identical(Sys.getpid(), state$process)
+}
+
+# As a message, so that suppressMessages() hides it. A line that wrapped could not be drawn over.
+draw_progress <- function(text) {
+  if (nzchar(text)) message(substr(text, 1, getOption("width")), appendLF = FALSE, domain = NA)
+  NULL
 }
 
 # A table that has a figure is classed after the function that made it.

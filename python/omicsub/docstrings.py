@@ -71,7 +71,7 @@ SHARED = {
             The seed of the random draws.""",
     "verbose": """
         verbose : bool
-            Whether work that lasts more than a few seconds reports its progress.""",
+            Whether work that lasts more than two seconds shows a progress bar, in a terminal or a notebook.""",
 }
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import warnings
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
 from numbers import Real
 from pathlib import Path
 
@@ -24,14 +24,14 @@ class NoStructureWarning(OmicsubWarning):
 
 def warn(message: str, category: type[Warning] = OmicsubWarning) -> None:
     """Warn, pointing at the caller's line and not at ours."""
-    package = str(Path(__file__).parent)
+    ours = str(Path(__file__).parent), contextlib.__file__  # whose decorators wrap our functions
     frame, level = inspect.currentframe(), 1
-    while frame is not None and frame.f_code.co_filename.startswith(package):
+    while frame is not None and frame.f_code.co_filename.startswith(ours):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, category, stacklevel=level)
 
 
-@contextmanager
+@contextlib.contextmanager
 def collecting() -> Iterator[list[warnings.WarningMessage]]:
     """Gather the block's warnings in place of showing them."""
     with warnings.catch_warnings(record=True) as caught:
@@ -39,7 +39,7 @@ def collecting() -> Iterator[list[warnings.WarningMessage]]:
         yield caught
 
 
-@contextmanager
+@contextlib.contextmanager
 def once_each() -> Iterator[None]:
     """Give each of the block's warnings once, however often it was raised."""
     with collecting() as caught:

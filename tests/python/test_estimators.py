@@ -108,15 +108,16 @@ def test_bad_settings_are_named(model, message, cohort):
 
 
 def test_an_interrupted_fit_shows_progress_and_keeps_the_earlier_one(cohort, monkeypatch):
-    monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", 0)
+    monkeypatch.setattr(progress, "SILENT_SECONDS", 0)
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_DRAWS", 0)
     model, lines = SMMSN(3, verbose=False).fit(cohort[0]), []
 
     def interrupt(line):
         lines.append(line)
-        if line.startswith("Training SMMSN: 5 of"):
+        if "Training SMMSN" in line and " 5/80" in line:
             raise KeyboardInterrupt
 
     with progress.reporting(show=interrupt), pytest.raises(KeyboardInterrupt):
         model.fit({"other": cohort[0]["omic1"]})
-    assert lines[0] == "Preprocessing omics: 0 of 1"
+    assert any("Preprocessing omics" in line for line in lines)
     np.testing.assert_array_equal(model.predict(cohort[0]), model.labels_)

@@ -26,13 +26,17 @@ test_that("errors and warnings arrive as plain conditions", {
   expect_output(print(noise), "No structure was found")
 })
 
-test_that("progress arrives as messages", {
+test_that("the progress bar arrives as messages, and only in a console", {
   withr::local_options(omicsub.quiet = FALSE)
   progress <- reticulate::import("omicsub.progress")
-  usual <- progress$SECONDS_BETWEEN_LINES
-  withr::defer(progress$SECONDS_BETWEEN_LINES <- usual) # nolint: object_name_linter.
-  progress$SECONDS_BETWEEN_LINES <- 0 # nolint: object_name_linter.
-  expect_match(capture_messages(subtype_nemo(acc$omics, 3))[1], "Preprocessing omics: 0 of 5")
+  usual <- progress$SILENT_SECONDS
+  withr::defer(progress$SILENT_SECONDS <- usual) # nolint: object_name_linter.
+  progress$SILENT_SECONDS <- 0 # nolint: object_name_linter.
+  expect_no_message(capture.output(invisible(subtype_nemo(acc$omics, 3)), type = "message"))
+  local_mocked_bindings(is_watched = function() TRUE)
+  expect_match(capture_messages(subtype_nemo(acc$omics, 3)), "^\rPreprocessing omics .* 0/5 ", all = FALSE)
+  withr::local_options(omicsub.quiet = TRUE)
+  expect_no_message(subtype_nemo(acc$omics, 3))
 })
 
 # A stand-in for uv that knows one Python and has no network.

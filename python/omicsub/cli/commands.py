@@ -45,6 +45,7 @@ def execute(arguments: Namespace) -> None:
     print(f"Wrote {', '.join(str(Path(arguments.out, file)) for file in outputs)}")
 
 
+@reporting()
 def _check(arguments: Namespace) -> InputCheck:
     given = read_inputs(arguments)
     options = given.preprocessing | given_options(arguments, "keep_sex", "endpoint", "time", "event", "time_unit")

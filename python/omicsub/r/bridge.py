@@ -30,14 +30,14 @@ from omicsub.record.fit import Fit
 bind_torch_to_its_own_blas()
 
 
-def call(name: str, arguments: dict[str, Any], show: Callable[[str], object]) -> dict[str, Any]:
+def call(name: str, arguments: dict[str, Any], show: Callable[[str], object] | None) -> dict[str, Any]:
     """Run one function, and return its value, warnings and error for R to signal as its own conditions.
 
-    An argument called `fit` is an R fit or any labels, and goes first.
+    An argument called `fit` is an R fit or any labels, and goes first. `show`, if given, draws the progress bar.
     """
     limit_threads_if_forked()
     value = error = None
-    with collecting() as caught, reporting(show=show):
+    with collecting() as caught, reporting(show is not None, show):
         try:
             function = FUNCTIONS.get(name) or getattr(omicsub, name)
             given = arguments_from_r(arguments)

@@ -76,7 +76,7 @@ def run_all(
     if waiting := [task for task in dict.fromkeys(tasks) if task not in finished]:
         results = _on_cluster(waiting, cohorts, scheduler) if scheduler else _locally(waiting, cohorts, n_jobs)
         with reporting(verbose), closing(results):
-            for (task, outcome), _ in zip(results, track(waiting, "Fits finished"), strict=True):
+            for task, outcome in track(results, "Fits finished", len(waiting)):
                 finished[task] = outcome
                 if task in files:
                     write_checkpoint(files[task], outcome)
