@@ -23,6 +23,7 @@ from omicsub.evidence.association import association_table, variables_of
 from omicsub.evidence.subjects import Subjects
 from omicsub.evidence.survival.logrank import overall_test
 from omicsub.io.inputs import as_clinical
+from omicsub.progress import reporting, track
 
 KNOWN = """
     known : str or labels, optional
@@ -90,7 +91,7 @@ def comparison_table(
     rows = []
     left_out: dict[str, str] = {}
     with once_each():
-        for name, subjects in everyone.items():
+        for name, subjects in track(everyone.items(), "Comparing labelings"):
             sizes = subjects.labels.value_counts()
             row = {"labeling": name, "n": sizes.sum(), "k": len(sizes), "sizes": ", ".join(map(str, sizes))}
             if against.survival is not None:
@@ -115,6 +116,7 @@ def comparison_table(
     return result
 
 
+@reporting()
 @documented(known=KNOWN)
 def compare_subtypes(
     labelings: Mapping[str, Subtypes],

@@ -24,6 +24,7 @@ from omicsub.io.text.layout import layout_of, numbered_lines
 from omicsub.io.text.matrix import Labels, read_values
 from omicsub.io.text.records import read_records
 from omicsub.io.text.source import existing_file, naming, open_lines, refuse_unused
+from omicsub.progress import reporting, track
 from omicsub.spelling import unescape
 
 
@@ -54,6 +55,7 @@ class OmicFile:
         return screened(f"The file {str(self.path)!r}", table)
 
 
+@reporting()
 def read_omic(
     path: PathLike,
     *,
@@ -144,7 +146,7 @@ def _open_download(place: Path, omic: str | None) -> OmicFile:
 
 def _open_text(file: Path, patients_in: str | None, decimal: str | None, sheet: str | None) -> OmicFile:
     with open_lines(file, sheet) as text:
-        lines = numbered_lines(text)
+        lines = track(numbered_lines(text), f"Lines read from {file.name}")
         top = list(islice(lines, 5))
         if any(line.startswith("##fileformat=VCF") for _, line in top):
             raise InputError("it is a VCF: convert the cohort's variants to one MAF, as vcf2maf does.")

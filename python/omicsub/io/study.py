@@ -19,6 +19,7 @@ from omicsub.io.clinical import clinical_files, read_clinical, read_portal_clini
 from omicsub.io.formats import cbioportal, gdc, hdf5
 from omicsub.io.omic import open_omic
 from omicsub.io.text.source import existing_file, naming, option_for, refuse_unused
+from omicsub.progress import reporting
 
 ClinicalReader = Callable[[], pd.DataFrame | None]
 
@@ -51,6 +52,7 @@ def is_study(path: PathLike) -> bool:
     return place.is_dir() or place.suffix.lower() == ".h5mu" or bool(gdc.sample_sheets(place))
 
 
+@reporting()
 def read_study(
     path: PathLike, *, files: Mapping[str, PathLike | None] | None = None, layer: str | None = None
 ) -> tuple[dict[str, OmicLike], pd.DataFrame | None]:

@@ -16,6 +16,7 @@ from omicsub.docstrings import documented
 from omicsub.errors import InputError, listing
 from omicsub.integration.prepare import PreparedCohort, prepare
 from omicsub.io.inputs import as_clinical
+from omicsub.progress import reporting
 from omicsub.record.fit import preprocessing_table
 
 SURVIVAL_COLUMNS = ["endpoint", "time_column", "event_column", "time_unit", "n", "events", "used", "note"]
@@ -101,6 +102,7 @@ def _survival_table(clinical: pd.DataFrame, named: dict[str, Any]) -> pd.DataFra
     return pd.DataFrame([used | {"used": True}, *others], columns=SURVIVAL_COLUMNS)
 
 
+@reporting()
 @documented()
 def check_inputs(
     omics: Omics,

@@ -55,6 +55,7 @@ SECTIONS: dict[str, Callable[[ReportContext], Iterator[Block]]] = {
 }
 
 
+@reporting()
 @documented(known=KNOWN, treated=TREATED)
 def subtype_report(
     subtypes: Subtypes,

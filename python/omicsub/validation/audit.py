@@ -20,6 +20,7 @@ from omicsub.evidence.subjects import Subjects
 from omicsub.integration.prepare import PreparedCohort
 from omicsub.io.inputs import as_clinical
 from omicsub.preprocessing.transforms import decoding
+from omicsub.progress import reporting
 from omicsub.record.fit import Fit
 from omicsub.spelling import plain_name
 
@@ -154,6 +155,7 @@ def audit_table(
     return table.sort_values(["alarm", "effect"], ascending=False, kind="stable", ignore_index=True)
 
 
+@reporting()
 @documented()
 def audit_subtypes(
     subtypes: Subtypes,

@@ -9,6 +9,7 @@ from omicsub.integration.graph import nearest
 from omicsub.integration.partitions import one_hot
 from omicsub.integration.pca import unit_rows
 from omicsub.parallel import blocks
+from omicsub.progress import track
 
 NULL_QUANTILE = 0.95
 
@@ -43,7 +44,7 @@ def reproducibility(
     neighbours = nearest(patients, patients, 1, skip_self=True)[0][:, 0]
     by_omic = np.split(np.arange(sum(widths)), np.cumsum(widths)[:-1])
     parts = []
-    for draws in blocks(permutations, len(true) * max(patients.shape)):
+    for draws in track(blocks(permutations, len(true) * max(patients.shape)), "Permuting centroids"):
         orders = [np.concatenate([rng.permutation(own) for own in by_omic]) for _ in range(draws.start, draws.stop)]
         parts.append(_statistics(patients, neighbours, np.stack([true[:, order] for order in orders])))
     observed, null = _statistics(patients, neighbours, true[None]), np.concatenate(parts, axis=1)

@@ -24,6 +24,7 @@ from omicsub.io.inputs import as_clinical, as_tables
 from omicsub.models.base import TRANSFER_OPTIONS, SubtypeEstimator
 from omicsub.models.transfer import NewPatients
 from omicsub.preprocessing.new_patients import FEWEST_IN_COHORT
+from omicsub.progress import reporting
 from omicsub.record.fit import Fit
 from omicsub.validation.reproducibility import reproducibility
 from omicsub.validation.subtype_axes import spread_and_separation
@@ -150,6 +151,7 @@ def _first_cohort(
         return labels, model.align_new({name: tables[name] for name in wanted}, False, adjust)
 
 
+@reporting()
 @documented(transfer_options=TRANSFER_OPTIONS)
 def validate_subtypes(
     model: SubtypeEstimator,

@@ -15,6 +15,7 @@ from omicsub.evidence.features.measurements import measure_subtypes
 from omicsub.evidence.features.regression import linear, regress
 from omicsub.evidence.subjects import Subjects
 from omicsub.parallel import blocks
+from omicsub.progress import reporting, track
 
 PERMUTATIONS = 1000
 SMALLEST_P = 1e-10  # each further order of magnitude takes more sampling
@@ -22,6 +23,7 @@ SETS_PER_LEVEL = 31  # fgsea's 101 take three times as long, to halve the error 
 CELLS_PER_CALL = 2**25  # gseapy keeps every set's running sum over all genes
 
 
+@reporting()
 @documented(**DESCRIPTIONS)
 def pathway_gsea(
     subtypes: Subtypes,
@@ -71,7 +73,7 @@ def pathway_gsea(
 
 def gsea_table(matched: MatchedSets, subjects: Subjects, seed: int) -> pd.DataFrame:
     statistics, tables = regress(linear, matched.omic, membership(matched.omic, subjects))[1], []
-    for subtype, t in zip(subjects.subtypes, statistics.T, strict=True):
+    for subtype, t in zip(track(subjects.subtypes, "Running GSEA"), statistics.T, strict=True):
         if len(table := _ranked_gsea(matched, t, seed)):
             table = table.assign(subtype=subtype, p_adjusted=benjamini_hochberg(table["p_value"]))
             tables.append(table.iloc[np.lexsort((-table["nes"].abs(), table["p_value"]))])
@@ -89,7 +91,8 @@ def _ranked_gsea(matched: MatchedSets, t: np.ndarray, seed: int) -> pd.DataFrame
     genes, metric, sets, rows = list(map(str, order)), t[order].tolist(), list(matched.proper().items()), []
     settings = {"min_size": matched.min_size, "max_size": len(order) - 1, "nperm": PERMUTATIONS, "eps": SMALLEST_P}
     settings |= {"sample_size": SETS_PER_LEVEL, "weight": 1.0, "threads": 1, "seed": seed}
-    for part in blocks(len(sets), len(order), CELLS_PER_CALL) if len(order) > matched.min_size else []:
+    parts = blocks(len(sets), len(order), CELLS_PER_CALL) if len(order) > matched.min_size else []
+    for part in track(parts, "Batches of gene sets"):
         numbered = {str(number): list(map(str, own)) for number, (_, own) in enumerate(sets[part], part.start)}
         results = fgsea_rs(genes, metric, numbered, **settings).summaries
         for found in sorted(results, key=lambda found: int(found.term)):

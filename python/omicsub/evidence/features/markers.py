@@ -17,6 +17,7 @@ from omicsub.evidence.features.regression import CELLS_PER_BLOCK, linear, logist
 from omicsub.evidence.subjects import Subjects
 from omicsub.io.inputs import as_clinical
 from omicsub.parallel import blocks, in_parallel
+from omicsub.progress import reporting, track
 from omicsub.record.fit import Fit
 
 COVARIATES = """
@@ -127,6 +128,7 @@ def _covariate_terms(covariates: Covariates, subjects: Subjects) -> pd.DataFrame
     return (terms - terms.mean()) / terms.std()
 
 
+@reporting()
 @documented(covariates=COVARIATES)
 def subtype_markers(
     subtypes: Subtypes,
@@ -166,4 +168,5 @@ def subtype_markers(
     subjects = Subjects.of(fit)
     terms = None if covariates is None else _covariate_terms(covariates, subjects)
     measured = measure(prepare_like_fit(fit, subjects, omics, kinds, batch), subjects)
-    return subjects.report(pd.concat([omic_markers(omic, subjects, terms) for omic in measured], ignore_index=True))
+    tables = [omic_markers(omic, subjects, terms) for omic in track(measured, "Testing features")]
+    return subjects.report(pd.concat(tables, ignore_index=True))

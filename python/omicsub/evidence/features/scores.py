@@ -17,8 +17,10 @@ from omicsub.evidence.features.regression import CELLS_PER_BLOCK
 from omicsub.integration.prepare import prepare
 from omicsub.io.inputs import as_tables
 from omicsub.parallel import blocks, in_parallel
+from omicsub.progress import reporting
 
 
+@reporting()
 @documented(**DESCRIPTIONS)
 def pathway_scores(
     omics: Omics,

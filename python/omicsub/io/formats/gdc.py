@@ -20,6 +20,7 @@ from omicsub.io.text.records import Records, read_records, read_text_columns
 from omicsub.io.text.source import naming, open_lines
 from omicsub.io.tumour_samples import NOT_TUMOUR, named_by_patient, passed_over
 from omicsub.limits import check_memory
+from omicsub.progress import track
 from omicsub.spelling import plain_name
 
 OMICS = {
@@ -128,7 +129,7 @@ def read_download(files: pd.DataFrame, omics: Collection[str]) -> dict[str, Tabl
 
 def _mutations(files: pd.DataFrame) -> Table:
     hits = [pd.DataFrame(columns=["sample", "gene"])]
-    for path, sample in zip(files["path"], files["sample"], strict=True):
+    for path, sample in track(files[["path", "sample"]].to_numpy(), "Reading mutation files"):
         with naming(path), open_lines(path, None) as text:
             lines = [line for line in text if line.strip() and not line.startswith("#")]
         if len(lines) > 1:  # a sample without variants has only the header
@@ -141,7 +142,7 @@ def _mutations(files: pd.DataFrame) -> Table:
 
 def _segments(files: pd.DataFrame) -> Table:
     parts = []
-    for path, sample in zip(files["path"], files["sample"], strict=True):
+    for path, sample in track(files[["path", "sample"]].to_numpy(), "Reading segment files"):
         with naming(path), open_lines(path, None) as text:
             if not (fields := seg.fields((layout := find_layout(text)).header)):
                 raise InputError("it is not a table of segments.")
@@ -154,7 +155,7 @@ def _matrix(files: pd.DataFrame, omic: str) -> Table:
     """The files of one omic nearly always list the same features, so that each list is held only once."""
     lists: list[pa.ChunkedArray] = []
     samples: list[tuple[int, np.ndarray]] = []
-    for path in files["path"]:
+    for path in track(files["path"], f"Reading {omic} files"):
         names, numbers = _read_sample(path, omic)
         if not samples:
             check_memory(f"Omic {omic!r}", 8 * len(files) * len(names))
