@@ -25,7 +25,7 @@
 #' @param seed The same seed gives the same result, in R and in Python. R's own random state is not touched.
 #' @param preset `"paper"` uses the paper's preprocessing and sizes, without weights or the fused graph, and trains one
 #'   network.
-#' @param device `"auto"` takes a CUDA GPU when there is one; or `"cpu"`, `"cuda"`, `"cuda:1"`.
+#' @param device `"auto"` takes a CUDA GPU that works, unless the cohort is small; or `"cpu"`, `"cuda"`, `"cuda:1"`.
 #' @param assays The omics to use; all by default. A named entry, as in `c("cnv", rna = "tpm")`, picks one assay of a
 #'   container in place of its first.
 #' @param kinds Overrides the detected kind of some omics, as in `c(mrna = "counts")`: `"counts"`, `"continuous"`,

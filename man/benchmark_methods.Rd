@@ -67,7 +67,7 @@ overall survival, the columns \code{time} and \code{event}, or the table's only 
 \item{batch}{Each patient's batch, named by sample, or the name of a column of colData. Every feature is centred
 within each batch.}
 
-\item{device}{\code{"auto"} takes a CUDA GPU when there is one; or \code{"cpu"}, \code{"cuda"}, \code{"cuda:1"}.}
+\item{device}{\code{"auto"} takes a CUDA GPU that works, unless the cohort is small; or \code{"cpu"}, \code{"cuda"}, \code{"cuda:1"}.}
 
 \item{time_unit}{The unit of the time column: \code{"days"}, \code{"weeks"}, \code{"months"} or \code{"years"}. By default the one that
 the table states; or days, if a tenth of the times are above 365.}

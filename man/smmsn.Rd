@@ -46,7 +46,7 @@ path. Patients are matched by name, or through the sampleMap.}
 \item{preset}{\code{"paper"} uses the paper's preprocessing and sizes, without weights or the fused graph, and trains one
 network.}
 
-\item{device}{\code{"auto"} takes a CUDA GPU when there is one; or \code{"cpu"}, \code{"cuda"}, \code{"cuda:1"}.}
+\item{device}{\code{"auto"} takes a CUDA GPU that works, unless the cohort is small; or \code{"cpu"}, \code{"cuda"}, \code{"cuda:1"}.}
 
 \item{assays}{The omics to use; all by default. A named entry, as in \code{c("cnv", rna = "tpm")}, picks one assay of a
 container in place of its first.}

@@ -43,7 +43,7 @@ patients who have every omic.}
 \item{batch}{Each patient's batch, named by sample, or the name of a column of colData; or a list of those, named by
 cohort. Every feature is centred within each batch.}
 
-\item{device}{\code{"auto"} takes a CUDA GPU when there is one; or \code{"cpu"}, \code{"cuda"}, \code{"cuda:1"}.}
+\item{device}{\code{"auto"} takes a CUDA GPU that works, unless the cohort is small; or \code{"cpu"}, \code{"cuda"}, \code{"cuda:1"}.}
 
 \item{assays}{The omics to use; all by default. A named entry, as in \code{c("cnv", rna = "tpm")}, picks one assay of a
 container in place of its first.}

@@ -14,6 +14,10 @@ class InputError(ValueError):
     """The input can't be used. The message names the cause and, where there is one, the fix."""
 
 
+class DeviceError(InputError):
+    """The GPU that was asked for can't be used, which says nothing about the data."""
+
+
 class OmicsubWarning(UserWarning):
     """The result is usable, but there is something to know about it."""
 

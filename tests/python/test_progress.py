@@ -67,11 +67,17 @@ def test_the_silence_is_counted_from_the_start_of_the_call(stderr, monkeypatch):
 
 
 def test_the_clock_runs_through_a_long_step(stderr, monkeypatch):
-    terminal, ticked = stderr(), threading.Event()
+    ticked = threading.Event()
+
+    class Watching(Terminal):
+        def write(self, text):
+            if "Working" in text and threading.current_thread() is not threading.main_thread():
+                ticked.set()
+
+    stderr(Watching)
     monkeypatch.setattr(progress, "SECONDS_BETWEEN_TICKS", 0.001)
     with reporting():
-        terminal.write = lambda _: ticked.set()
-        assert ticked.wait(60)
+        assert ticked.wait(10)
 
 
 def test_logs_quiet_calls_threads_and_workers_show_nothing(stderr, monkeypatch):

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import secrets
 from abc import abstractmethod
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
 import pandas as pd
+import torch
 
 from omicsub.aliases import Kinds
 from omicsub.errors import require_choice, require_seed, require_whole
@@ -22,7 +25,7 @@ from omicsub.integration.stability import SpectralInit
 from omicsub.models.base import Placement
 from omicsub.models.integrated import ATTRIBUTES, INTEGRATION, N_CLUSTERS, IntegratedEstimator
 from omicsub.models.nn.random import TorchRandom
-from omicsub.models.nn.runtime import choose_device, training_on
+from omicsub.models.nn.runtime import check_device, train_on
 from omicsub.parallel import blocks
 from omicsub.preprocessing.pipeline import Standardised
 from omicsub.preprocessing.recipes import DEFAULT, Recipe
@@ -41,7 +44,7 @@ SHARED_DOCS = {
         random_state : int or None
             The seed. None draws a fresh one.
         device : str
-            "auto" takes a CUDA GPU when there is one; or "cpu", "cuda", "cuda:1".""",
+            "auto" takes a CUDA GPU that works, unless the cohort is small; or "cpu", "cuda", "cuda:1".""",
     "attributes": f"""{ATTRIBUTES}
     history_ : DataFrame
         The losses at each training step.""",
@@ -94,6 +97,10 @@ class DeepEstimator(IntegratedEstimator):
         """Train every restart. `force_guide` holds them to `init`, as the usual training left a subtype empty."""
 
     @abstractmethod
+    def _cpu_seconds(self, views: Views) -> float:
+        """Roughly how long one thread takes for the part of the default training that a GPU speeds up."""
+
+    @abstractmethod
     def _restore_trained(self, state: dict[str, Any]) -> Trained: ...
 
     def _restarts(self, usual: int) -> int:
@@ -107,7 +114,8 @@ class DeepEstimator(IntegratedEstimator):
         require_choice("preset", self.preset, PRESETS)
         self._restarts(1)
         self._seed()
-        choose_device(self.device)
+        if self.device != "auto":
+            check_device(self.device)
         return DEFAULT if self.preset == "default" else self._paper_recipe
 
     def _fit(self, prepared: PreparedCohort, standardised: Standardised) -> tuple[Placement, list[Step]]:
@@ -130,12 +138,17 @@ class DeepEstimator(IntegratedEstimator):
     def _train_until_filled(
         self, views: Views, attempts: list[tuple[SpectralInit, bool]]
     ) -> tuple[Placement, list[Step]]:
+        seconds = self._cpu_seconds(views) if self.preset == "default" else math.inf
+        return train_on(self.device, seconds, partial(self._first_filled, views, attempts))
+
+    def _first_filled(
+        self, views: Views, attempts: list[tuple[SpectralInit, bool]], device: torch.device
+    ) -> tuple[Placement, list[Step]]:
         """Take the first attempt that leaves no subtype empty. Each goes on from the random draws of the last."""
-        training, device, seed = training_views(views), choose_device(self.device), self._seed()
+        training, seed = training_views(views), self._seed()
         rng, failures = TorchRandom(seed, device), 0
         for init, force_guide in attempts:
-            with training_on(device):
-                self._trained, self.history_, step = self._train(training, init, rng, force_guide)
+            self._trained, self.history_, step = self._train(training, init, rng, force_guide)
             memberships, latent = self._infer(views)
             self._orders = align_restarts(memberships)
             placed = self._consensus(memberships, latent)

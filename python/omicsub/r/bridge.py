@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import platform
 import sys
 import traceback
@@ -103,11 +104,12 @@ def _study(omics: dict[str, Any], clinical: pd.DataFrame | None) -> dict[str, An
 
 
 def _sitrep() -> dict[str, str]:
-    from omicsub.models.nn.runtime import choose_device
+    from omicsub.models.nn.runtime import train_on
 
     packages = {name: version(name) for name in ("torch", "numpy", "pandas", "scikit-learn", "scipy")}
     python = f"{sys.executable} ({platform.python_version()})"
-    return {"python": python, "omicsub": omicsub.__version__, **packages, "device": str(choose_device("auto"))}
+    device = train_on("auto", math.inf, lambda device: device.type)
+    return {"python": python, "omicsub": omicsub.__version__, **packages, "device": device}
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

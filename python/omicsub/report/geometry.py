@@ -17,6 +17,7 @@ from omicsub.evidence.subjects import Subjects
 from omicsub.integration.graph import joint_points
 from omicsub.integration.pca import pca
 from omicsub.integration.prepare import PreparedCohort
+from omicsub.progress import reporting
 from omicsub.record.fit import Fit
 
 MOST_IN_CONSENSUS = 400
@@ -47,6 +48,7 @@ def _in_order(fit: Fit, space: pd.DataFrame) -> pd.DataFrame:
     return space.loc[shared]
 
 
+@reporting()
 @documented()
 def embedding_table(subtypes: Subtypes, omics: Omics | None = None) -> pd.DataFrame:
     """The patients on the first two principal components of the fit's latent space.

@@ -12,6 +12,7 @@ from omicsub.errors import InputError, require_k
 from omicsub.evidence.comparison import KNOWN, Criteria, comparison_table
 from omicsub.files import PathLike
 from omicsub.io.inputs import as_tables
+from omicsub.progress import reporting
 from omicsub.sweeps.runner import run_all
 from omicsub.sweeps.sweep import DESCRIPTIONS, plan
 from omicsub.sweeps.task import SWEEP_METHODS, Inputs
@@ -82,21 +83,22 @@ def benchmark_methods(
     0  graph        1.0
     1   mcca        1.0
     """
-    criteria = Criteria.find(clinical, known, endpoint, time, event, time_unit, horizon, strata)
-    whole = Inputs.of(as_tables(omics), kinds, batch)
-    alone = whole.tables if each_omic and len(whole.tables) > 1 else {}
-    subsets = {ALL_OMICS: whole} | {name: whole.only(name) for name in alone}
-    tasks = plan(subsets, methods, require_k(k), 0, seed, device, scheduler)
-    rows, labelings = [], {}
-    for task, outcome in zip(tasks, run_all(tasks, subsets, n_jobs, scheduler, checkpoint, verbose), strict=True):
-        name = task.method if task.cohort == ALL_OMICS else f"{task.method} on {task.cohort} alone"
-        rows.append((name, task.method, task.cohort, outcome["seconds"], outcome["note"]))
-        if len(set(outcome["subtypes"])) > 1:
-            labelings[name] = pd.Series(outcome["subtypes"], outcome["samples"])
-    runs = pd.DataFrame(rows, columns=["labeling", "method", "omics", "seconds", "note"])
-    if not labelings:
-        raise InputError(runs["note"].iloc[0])
-    compared = comparison_table(labelings, criteria, seed)
+    with reporting(verbose):
+        criteria = Criteria.find(clinical, known, endpoint, time, event, time_unit, horizon, strata)
+        whole = Inputs.of(as_tables(omics), kinds, batch)
+        alone = whole.tables if each_omic and len(whole.tables) > 1 else {}
+        subsets = {ALL_OMICS: whole} | {name: whole.only(name) for name in alone}
+        tasks = plan(subsets, methods, require_k(k), 0, seed, device, scheduler)
+        rows, labelings = [], {}
+        for task, outcome in zip(tasks, run_all(tasks, subsets, n_jobs, scheduler, checkpoint), strict=True):
+            name = task.method if task.cohort == ALL_OMICS else f"{task.method} on {task.cohort} alone"
+            rows.append((name, task.method, task.cohort, outcome["seconds"], outcome["note"]))
+            if len(set(outcome["subtypes"])) > 1:
+                labelings[name] = pd.Series(outcome["subtypes"], outcome["samples"])
+        runs = pd.DataFrame(rows, columns=["labeling", "method", "omics", "seconds", "note"])
+        if not labelings:
+            raise InputError(runs["note"].iloc[0])
+        compared = comparison_table(labelings, criteria, seed)
     table = runs.merge(compared.loc[:, ~compared.columns.str.endswith(" alone")], "left").drop(columns="labeling")
     table["note"] = table.pop("note")
     table.attrs = compared.attrs

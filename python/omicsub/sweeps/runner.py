@@ -14,7 +14,7 @@ from joblib.externals.loky import get_reusable_executor
 
 from omicsub.errors import InputError, require_whole
 from omicsub.files import PathLike
-from omicsub.progress import reporting, track
+from omicsub.progress import track
 from omicsub.sweeps.checkpoints import checkpoint_files, read_checkpoint, write_checkpoint
 from omicsub.sweeps.task import Inputs, Task, run
 
@@ -66,7 +66,7 @@ def _on_cluster(tasks: list[Task], cohorts: Cohorts, scheduler: str) -> Results:
 
 
 def run_all(
-    tasks: list[Task], cohorts: Cohorts, n_jobs: int, scheduler: str | None, checkpoint: PathLike | None, verbose: bool
+    tasks: list[Task], cohorts: Cohorts, n_jobs: int, scheduler: str | None, checkpoint: PathLike | None
 ) -> list[Outcome]:
     n_jobs = -1 if n_jobs == -1 else require_whole("n_jobs", n_jobs, 1)
     if scheduler and n_jobs != 1:
@@ -75,7 +75,7 @@ def run_all(
     finished = {task: outcome for task, file in files.items() if (outcome := read_checkpoint(file))}
     if waiting := [task for task in dict.fromkeys(tasks) if task not in finished]:
         results = _on_cluster(waiting, cohorts, scheduler) if scheduler else _locally(waiting, cohorts, n_jobs)
-        with reporting(verbose), closing(results):
+        with closing(results):
             for task, outcome in track(results, "Fits finished", len(waiting)):
                 finished[task] = outcome
                 if task in files:

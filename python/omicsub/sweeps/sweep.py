@@ -13,6 +13,7 @@ from omicsub.errors import InputError, require_choice, require_k, require_seed, 
 from omicsub.files import PathLike
 from omicsub.io.inputs import as_tables
 from omicsub.preprocessing.kinds import declared_kinds
+from omicsub.progress import reporting
 from omicsub.sweeps.runner import run_all
 from omicsub.sweeps.task import NETWORKS, SWEEP_METHODS, Inputs, Task
 
@@ -52,9 +53,9 @@ def plan(
         if device not in ("auto", "cpu"):
             raise InputError(f"`device` is {device!r}, but none of these methods trains a network: leave it out.")
     elif not scheduler:  # a cluster's GPUs can't be seen from here
-        from omicsub.models.nn.runtime import choose_device
+        from omicsub.models.nn.runtime import check_device
 
-        device = str(choose_device(device))
+        device = check_device(device)  # each fit chooses for itself: a GPU started here could be closed to workers
     tasks = [
         Task(cohort, method, k, draw, seed, device if method in NETWORKS else None)
         for cohort, method, k, draw in product(cohorts, methods, ks, draws)
@@ -131,7 +132,8 @@ def sweep(
     if not isinstance(cohorts, Mapping) or any(hasattr(omics, "columns") for omics in cohorts.values()):
         raise InputError("cohorts must hold each cohort's omics under its name, even where there is only one cohort.")
     tasks = plan(map(str, cohorts), methods, k, resamples, seed, device, scheduler)
-    outcomes = run_all(tasks, _inputs(cohorts, kinds, batch), n_jobs, scheduler, checkpoint, verbose)
+    with reporting(verbose):
+        outcomes = run_all(tasks, _inputs(cohorts, kinds, batch), n_jobs, scheduler, checkpoint)
     rows = []
     for task, outcome in zip(tasks, outcomes, strict=True):
         fit = (task.cohort, task.method, task.k, task.resample)

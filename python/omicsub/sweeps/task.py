@@ -14,7 +14,7 @@ from omicsub.aliases import Kinds, PerPatient
 from omicsub.cohort.alignment import align
 from omicsub.cohort.containers import Table
 from omicsub.cohort.sample_ids import patient_keys
-from omicsub.errors import InputError, collecting
+from omicsub.errors import DeviceError, InputError, collecting
 from omicsub.integration.stability import RESAMPLED_SHARE
 from omicsub.models.baselines.mcca import mcca_subtypes
 from omicsub.models.registry import METHODS, build
@@ -84,6 +84,8 @@ def run(task: Task, inputs: Inputs) -> dict[str, Any]:
             else:
                 labels = mcca_subtypes(chosen, task.k, kinds, inputs.batch)
             notes = [str(warning.message) for warning in caught]
+        except DeviceError:
+            raise  # a checkpoint must not keep it as this fit's outcome
         except InputError as error:
             notes = [str(error)]
     seconds = time.perf_counter() - start

@@ -83,7 +83,8 @@ def subtype_panel(
         raise InputError(f"The features of omic {name!r} have no names, which a panel needs.")
     fit = _labelled(model, omics)
     subjects = Subjects.of(fit.assignments_)
-    annotated = prepare_like_fit(Fit(fit.assignments_), subjects, {name: table}, None, None).annotated
+    with reporting(verbose):
+        annotated = prepare_like_fit(Fit(fit.assignments_), subjects, {name: table}, None, None).annotated
     measured = annotated.cohort.omics[0]
     subjects.keep(measured.patients, f"no values in omic {name!r}")
     common = subjects.labels.groupby(subjects.codes).transform("size") >= FEWEST_PER_SUBTYPE

@@ -18,6 +18,7 @@ from omicsub.evidence.features.measurements import Measured, measure_subtypes
 from omicsub.evidence.subjects import Subjects
 from omicsub.io.inputs import as_clinical
 from omicsub.preprocessing.kinds import DISCRETE
+from omicsub.progress import reporting
 from omicsub.record.fit import Fit
 
 HEATMAP_ROWS = 16
@@ -120,6 +121,7 @@ def _tracks(subjects: Subjects, clinical: Clinical, names: Sequence[str] | str |
     return drawable(variables) if names is None else variables
 
 
+@reporting()
 @documented(features=FEATURES)
 def heatmap_table(
     subtypes: Subtypes,
@@ -178,6 +180,7 @@ def violin_cells(cells: pd.DataFrame) -> pd.DataFrame:
     return cells.drop(columns=["position", "z_score"]).dropna(subset="value", ignore_index=True)
 
 
+@reporting()
 @documented(features=FEATURES)
 def violin_table(
     subtypes: Subtypes,

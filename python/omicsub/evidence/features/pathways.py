@@ -13,10 +13,12 @@ from omicsub.evidence.adjustment import benjamini_hochberg, significant
 from omicsub.evidence.features.gene_sets import DESCRIPTIONS, MIN_SIZE, MatchedSets, gene_sets_or_hallmark, match_sets
 from omicsub.evidence.features.markers import omic_markers
 from omicsub.evidence.features.measurements import measure_subtypes
+from omicsub.progress import reporting
 
 TOP = 200
 
 
+@reporting()
 @documented(**DESCRIPTIONS)
 def pathway_enrichment(
     subtypes: Subtypes,

@@ -97,6 +97,7 @@ def survival_test(
     return subjects.report(overall_test(subjects, survival, max_permutations, seed))
 
 
+@reporting()
 @documented(max_permutations=MAX_PERMUTATIONS)
 def pairwise_survival(
     subtypes: Subtypes,

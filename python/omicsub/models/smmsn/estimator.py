@@ -66,5 +66,8 @@ class SMMSN(DeepEstimator):
         history = train(objective, init.memberships)
         return TrainedSMMSN(objective.network.cpu(), anchors), history, settings.step()
 
+    def _cpu_seconds(self, views: Views) -> float:
+        return 2.6e-4 * self._restarts(PRESETS["default"].restarts) * views.present.size
+
     def _restore_trained(self, state: dict[str, Any]) -> Trained:
         return TrainedSMMSN.from_state(state)

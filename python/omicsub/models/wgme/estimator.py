@@ -106,5 +106,11 @@ class SubtypeWGME(DeepEstimator):
         mixtures = [fit_mixture(latent, init.memberships, settings) for latent in embed(network, views)]
         return TrainedWGME(network, mixtures), history, settings.step()
 
+    def _cpu_seconds(self, views: Views) -> float:
+        settings = PRESETS["default"]
+        pixels = sum(values.shape[1] for values in views.features) if self.whole_encoder == "mixer" else 0
+        batch = min(len(views.present), settings.batch_size)
+        return 2e-7 * self._restarts(settings.architecture.restarts) * batch * pixels
+
     def _restore_trained(self, state: dict[str, Any]) -> Trained:
         return TrainedWGME.from_state(state)
