@@ -79,10 +79,10 @@ class _Bar(tqdm):
             while not finished.wait(SECONDS_BETWEEN_TICKS):
                 self.update(0)
 
-        def clear_and_show(*details: Any) -> None:
+        def clear_and_show(*details: Any, **named: Any) -> None:
             with self.get_lock():
                 self.clear()
-                show_warning(*details)
+                show_warning(*details, **named)
 
         (clock := threading.Thread(target=tick, daemon=True)).start()
         try:
@@ -115,7 +115,8 @@ def reporting(verbose: bool = True, show: Callable[[str], object] | None = None)
             if verbose and show:  # without the clock's thread, from which R must not be called
                 bar = stack.enter_context(_Bar(SimpleNamespace(write=show)))
             elif verbose and _is_watched():
-                bar = stack.enter_context(_Bar(sys.stderr))
+                bar = _Bar(sys.stderr)
+                stack.enter_context(bar)
                 stack.enter_context(bar.ticking())
             stack.callback(_bar.reset, _bar.set(bar))
         yield
