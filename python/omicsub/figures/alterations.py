@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, StepPatch
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from omicsub.docstrings import documented
@@ -88,14 +88,13 @@ def plot_oncoprint(
     ]
     figure, ax = style.panel(ax, 0.9 + 0.2 * cells.shape[1] + 0.2 * -(-len(key) // 5))
     pixels = np.array(list(map(to_rgb, ALTERATION_COLOURS.values())))[kinds.reshape(cells.shape[::-1])]
-    strip = [to_rgb(colours[subtype]) for subtype in subtypes]
-    ax.imshow(np.vstack([[strip], pixels]), aspect="auto", interpolation="nearest")
+    ax.imshow(np.vstack([[style.rgb(subtypes, colours)], pixels]), aspect="auto", interpolation="nearest")
     names = [f"{style.shortened(name, 26)} ({share:.0%})" for name, share in shares.items()]
-    style.name_rows(ax, ["subtype", *names], 34, style.SMALL)
+    style.name_heatmap_rows(ax, ["subtype", *names], 34)
     ax.hlines(np.arange(len(names)) + 0.5, -0.5, len(subtypes) - 0.5, color="white", linewidth=2)
     for row, text in enumerate(["adjusted p", *p_values] if p_values else []):
         ax.annotate(text, (1.01, row), xycoords=ax.get_yaxis_transform(), va="center", fontsize=style.SMALL)
-    style.bare(ax)
+    ax.set_axis_off()
     style.divide(ax, subtypes)
     ax.legend(handles=key, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=5, frameon=False, fontsize=style.SMALL)
     return figure
@@ -165,17 +164,17 @@ def plot_copy_number(table: pd.DataFrame) -> Figure:
     axes = figure.subplots(len(groups), sharex=True, squeeze=False)[:, 0]
     spans = table.groupby("chromosome")["position"].agg(["min", "max"]) + np.array([-0.5, 0.5])
     for ax, (subtype, own) in zip(axes, groups, strict=True):
-        for start, end in spans.to_numpy()[1::2]:
-            ax.axvspan(start, end, color="#F0F0F0", linewidth=0)
+        ax.broken_barh([(start, end - start) for start, end in spans.to_numpy()[1::2]], (-1, 2), facecolor="#F0F0F0")
         for direction, steps in own.groupby("direction", observed=True):
             sign, colour = DIRECTIONS[direction]
             edges = np.append(steps["position"] - 0.5, steps["position"].max() + 0.5)
-            ax.stairs(sign * steps["frequency"].fillna(0), edges, fill=True, color=colour, linewidth=0)
+            # `stairs` would walk through every step to find the axes' limits.
+            ax.add_artist(StepPatch(sign * steps["frequency"].fillna(0), edges, color=colour, linewidth=0))
         ax.axhline(0, color="black", linewidth=0.5)
         ax.set(ylim=(-1, 1), xlim=(spans["min"].min(), spans["max"].max()), yticks=[-1, 0, 1])
         ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{abs(share):.0%}"))
         ax.tick_params(labelsize=7, bottom=False)
-        style.open_frame(ax).set_title(f"{style.subtype_label(subtype)} (n = {own['n'].max()})", loc="left", fontsize=9)
+        style.title(style.open_frame(ax), f"{style.subtype_label(subtype)} (n = {own['n'].max()})", 9, loc="left")
     wide = spans[spans["max"] - spans["min"] >= spans["max"].max() / 55]
     ax.set_xticks(wide.mean(axis=1), wide.index)
     ax.set_xlabel("Chromosome")

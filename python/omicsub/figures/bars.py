@@ -39,7 +39,7 @@ def plot_k_evidence(evidence: pd.DataFrame, used: int | None = None) -> Figure:
         ax.plot(evidence["k"], evidence[name], "o-", color=style.GREY, markersize=4)
         ax.plot(marked["k"], marked[name], "o", color="black", markersize=10, fillstyle="none")
         ax.set(xticks=evidence["k"], xlabel="Number of subtypes")
-        ax.set_title(name.capitalize(), fontsize=10)
+        style.title(ax, name.capitalize())
         ax.margins(0.1)
     return figure
 
@@ -100,7 +100,7 @@ def plot_agreement(comparison: pd.DataFrame, *, ax: Axes | None = None) -> Figur
     style.bare(ax)
     style.name_rows(ax, comparison["labeling"])
     ax.set_xticks(range(scores.shape[1]), [style.label(name.removeprefix("ari_"), 14) for name in scores])
-    ax.set_title("Adjusted Rand index", fontsize=10)
+    style.title(ax, "Adjusted Rand index")
     return figure
 
 
@@ -127,6 +127,6 @@ def plot_losses(history: pd.DataFrame) -> Figure:
         ax.plot(history["step"], values, color=style.GREY)
         for step in history["step"][~history["stage"].duplicated()].iloc[1:]:
             ax.axvline(step - 0.5, color="black", linewidth=0.6, linestyle=":")
-        ax.set_title("Total" if name == "loss" else str(name).replace("_", " ").capitalize(), fontsize=10)
+        style.title(ax, "Total" if name == "loss" else str(name).replace("_", " ").capitalize())
         ax.set(xlabel="Step", xlim=(0, history["step"].max()))
     return figure

@@ -57,7 +57,7 @@ def plot_explanation(
     names = [f"{style.shortened(row.feature, 28)} ({style.shortened(row.omic, 12)})" for row in shown.itertuples()]
     style.name_rows(ax, names, 44, style.SMALL)
     own, other = map(style.subtype_label, pair)
-    ax.set_title(f"{style.label(shown['sample'].iloc[0])}: {own} rather than {other}", fontsize=10)
+    style.title(ax, f"{style.label(shown['sample'].iloc[0])}: {own} rather than {other}")
     ax.set(xlabel="Contribution to the difference in probability", xmargin=0.3)
     style.subtype_legend(ax, {subtype: colours[subtype] for subtype in pair})
     return figure

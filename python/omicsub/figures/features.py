@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from scipy.stats import gaussian_kde
 
 from omicsub.clinical.levels import in_level_order
 from omicsub.docstrings import documented
@@ -20,6 +22,7 @@ from omicsub.palette import Colours, subtype_colours
 
 ROW_HEIGHT = 0.125
 MOST_POINTS = 300
+VIOLIN_WIDTH = 0.85
 TRACK_COLOURS = ("#332288", "#DDCC77", "#882255", "#44AA99", "#999933", "#AA4499")
 
 
@@ -108,8 +111,8 @@ def plot_omics(
     for ax, (name, values) in zip(axes[1 + len(clinical) :], omics.items(), strict=True):
         standard = (values - values.mean()) / values.std().clip(lower=1e-9)
         image = ax.imshow(standard.T, aspect="auto", interpolation="nearest", cmap=shades, vmin=-2.5, vmax=2.5)
-        style.name_rows(ax, values.columns, 34, 7)
-        style.bare(ax)
+        style.name_heatmap_rows(ax, values.columns, 34, 7)
+        ax.set_axis_off()
         style.divide(ax, subtypes)
         ax.annotate(style.label(name, 20), (1.015, 0.5), xycoords="axes fraction", va="center")
     figure.colorbar(image, ax=axes[-1], location="bottom", shrink=0.3, aspect=25, label="z-score (grey: not measured)")
@@ -148,22 +151,37 @@ def plot_markers(values: pd.DataFrame, subtypes: pd.Series | None = None, *, col
     return violins([(str(name), own, subtypes) for name, own in values.items()], colours or subtype_colours(subtypes))
 
 
+def _outline(values: np.ndarray, place: int) -> np.ndarray:
+    heights = np.linspace(values.min(), values.max(), 100)
+    density = gaussian_kde(values)(heights)
+    half = VIOLIN_WIDTH / 2 * density / density.max()
+    return np.column_stack([place + np.append(half, -half[::-1]), np.append(heights, heights[::-1])])
+
+
+def _violins(ax: Axes, column: pd.Series, subtypes: pd.Series, colours: Colours, rng: np.random.Generator) -> None:
+    """With one artist for all outlines and one for all medians, where `violinplot` makes one for each."""
+    outlines, fills, medians = [], [], []
+    for place, (subtype, colour) in enumerate(colours.items()):
+        own = column[(subtypes == subtype).to_numpy()].dropna().to_numpy(float)
+        if graded := len(np.unique(own)) > 2:
+            outlines.append(_outline(own, place))
+            fills.append(colour)
+        if len(own):
+            medians += [(place + side, np.median(own)) for side in (-0.25, 0.25, np.nan)]
+        if len(column) <= MOST_POINTS or not graded:
+            ax.scatter(place + rng.uniform(-0.15, 0.15, len(own)), own, 4, colour, linewidths=0, zorder=2)
+    ax.add_collection(PolyCollection(outlines, facecolors=fills, alpha=0.4))
+    ax.plot(*np.reshape(medians, (-1, 2)).T, color="black", linewidth=1.2, zorder=3)
+
+
 def violins(panels: list[tuple[str, pd.Series, pd.Series]], colours: Colours, columns: int = 3) -> Figure:
     """Each panel is a title, the values, and their subtypes."""
     figure, axes = style.grid(len(panels), columns, 2.1)
     rng = np.random.default_rng(0)
     for ax, (name, column, subtypes) in zip(axes, panels, strict=True):
-        for place, (subtype, colour) in enumerate(colours.items()):
-            own = column[(subtypes == subtype).to_numpy()].dropna().to_numpy()
-            if len(np.unique(own)) > 2:
-                ax.violinplot(own, [place], widths=0.85, showextrema=False)
-                ax.collections[-1].set(facecolor=colour, alpha=0.4)
-            if len(own):
-                ax.plot([place - 0.25, place + 0.25], [np.median(own)] * 2, color="black", linewidth=1.2, zorder=3)
-            if len(column) <= MOST_POINTS or len(np.unique(own)) <= 2:
-                ax.scatter(place + rng.uniform(-0.15, 0.15, len(own)), own, 4, colour, linewidths=0)
-        ax.set_title("\n".join(style.label(line, 28) for line in name.split("\n")), fontsize=9)
-        ax.set_xticks([])
+        _violins(ax, column, subtypes, colours, rng)
+        style.title(ax, "\n".join(style.label(line, 28) for line in name.split("\n")), 9)
+        ax.xaxis.set_visible(False)
     figure.legend(
         handles=style.swatches(colours), loc="outside lower center", ncols=min(len(colours), 4), frameon=False
     )

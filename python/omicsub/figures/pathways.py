@@ -87,7 +87,7 @@ def plot_gsea(table: pd.DataFrame, *, ax: Axes | None = None) -> Figure:
     rows, columns = np.nonzero(wide["p_adjusted"].to_numpy() <= FDR)
     ax.scatter(columns, rows, 12, "white", edgecolors="black", linewidths=0.5)
     style.bare(ax)
-    style.name_rows(ax, map(pathway_label, scores.index), 40, style.SMALL)
+    style.name_heatmap_rows(ax, map(pathway_label, scores.index), 40)
     ax.set_xticks(range(scores.shape[1]), map(style.subtype_label, scores), rotation=40, ha="right", fontsize=9)
     figure.colorbar(image, ax=ax, shrink=min(1, 12 / len(scores)), label=f"NES (dot: FDR \u2264 {FDR})")
     return figure

@@ -36,7 +36,7 @@ def plot_embedding(table: pd.DataFrame, *, colours: Colours | None = None, ax: A
     """
     figure, ax = style.panel(ax, 4.6)
     colours = colours or subtype_colours(table["subtype"])
-    fill = [colours[subtype] for subtype in table["subtype"]]
+    fill = style.rgb(table["subtype"], colours)
     size = float(np.clip(5000 / len(table), 3, 36))
     ax.scatter(table["pc1"], table["pc2"], size, fill, alpha=0.85, linewidths=0, rasterized=len(table) > 3000)
     ax.set(xlabel="First principal component", ylabel="Second principal component")
@@ -67,13 +67,12 @@ def plot_silhouette(table: pd.DataFrame, *, colours: Colours | None = None, ax: 
     figure, ax = style.panel(ax, 3.2)
     colours, start = colours or subtype_colours(table["subtype"]), 0
     for subtype, widths in table.dropna(subset="silhouette").groupby("subtype", observed=True)["silhouette"]:
-        ax.stairs(np.sort(widths)[::-1], start + np.arange(len(widths) + 1), fill=True, color=colours[subtype])
+        edges, heights = start + np.arange(len(widths) + 1), np.append(np.sort(widths)[::-1], 0)
+        ax.fill_between(edges, heights, step="post", color=colours[subtype], linewidth=0).sticky_edges.y.append(0)
         start += len(widths)
     ax.axhline(table["silhouette"].mean(), color="black", linewidth=0.7, linestyle="--")
     ax.set(xlabel="Patients", ylabel="Silhouette width", xlim=(0, max(start, 1)))
-    ax.set_title(
-        f"Mean {table['silhouette'].mean():.2f}, in the {table['silhouette_space'].iloc[0]}", loc="left", fontsize=10
-    )
+    style.title(ax, f"Mean {table['silhouette'].mean():.2f}, in the {table['silhouette_space'].iloc[0]}", loc="left")
     style.subtype_legend(ax, colours)
     return figure
 
@@ -84,7 +83,7 @@ def _heatmap(
     colours = colours or subtype_colours(subtypes)
     image = ax.imshow(values, aspect="auto", interpolation="nearest", **look)  # type: ignore[arg-type]
     style.bare(ax)
-    ax.set(yticks=[], xlabel="Patients")
+    ax.set_xlabel("Patients")
     style.colour_strip(ax.inset_axes((0, 1.01, 1, 0.04)), subtypes, colours, "")
     bar = ax.figure.colorbar(image, cax=ax.inset_axes((0.3, -0.13, 0.4, 0.03)), orientation="horizontal")
     bar.set_label(name)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import NullLocator
 
 from omicsub.palette import Colours
 
@@ -82,6 +84,11 @@ def grid(count: int, columns: int, row_height: float) -> tuple[Figure, list[Axes
     return figure, [open_frame(figure.add_subplot(rows, columns, position + 1)) for position in range(count)]
 
 
+def title(ax: Axes, text: str, size: float = 10, loc: Literal["left", "center"] = "center") -> None:
+    # Without `y`, matplotlib measures the axes' ticks again at every drawing, to place the title.
+    ax.set_title(text, loc=loc, y=1, fontsize=size)
+
+
 def name_rows(ax: Axes, names: Iterable[object], longest: int = 28, size: float | None = None) -> None:
     """Label rows 0, 1, ... from the top."""
     labels = [label(name, longest) for name in names]
@@ -103,19 +110,33 @@ def subtype_legend(ax: Axes, colours: Colours) -> None:
 
 def colour_strip(ax: Axes, values: pd.Series, colours: Mapping[Any, str], name: object) -> None:
     """One cell per patient, above a heatmap."""
-    cells = [to_rgb(colours.get(value, MISSING_GREY)) for value in values.astype(object).where(values.notna(), None)]
-    ax.imshow(np.array([cells]), aspect="auto", interpolation="nearest")
-    name_rows(ax, [name], size=SMALL)
-    bare(ax)
+    ax.imshow([rgb(values, colours)], aspect="auto", interpolation="nearest")
+    name_heatmap_rows(ax, [name])
+    ax.set_axis_off()
+
+
+def rgb(values: pd.Series, colours: Mapping[Any, str]) -> np.ndarray:
+    """A row of red, green and blue for each value."""
+    codes, levels = pd.factorize(values)
+    return to_rgba_array([*(colours.get(level, MISSING_GREY) for level in levels), MISSING_GREY])[codes, :3]
+
+
+def name_heatmap_rows(ax: Axes, names: Iterable[object], longest: int = 28, size: float = SMALL) -> None:
+    """As plain texts, which are drawn in half the time of ticks."""
+    beside = ax.get_yaxis_text1_transform(3.5)[0]
+    for row, name in enumerate(names):
+        ax.text(0, row, label(name, longest), transform=beside, ha="right", va="center_baseline", size=size)
 
 
 def bare(ax: Axes) -> None:
-    ax.set_xticks([])
+    for axis in ax.xaxis, ax.yaxis:
+        axis.set_major_locator(NullLocator())
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
 
 
 def divide(ax: Axes, subtypes: pd.Series) -> None:
     """A line between the subtypes of a heatmap."""
-    for edge in np.flatnonzero(np.diff(pd.factorize(subtypes)[0])):
-        ax.axvline(edge + 0.5, color="black", linewidth=0.6)
+    edges = np.flatnonzero(np.diff(pd.factorize(subtypes)[0])) + 0.5
+    lines = np.tile([0, 1, np.nan], len(edges))
+    ax.add_artist(Line2D(edges.repeat(3), lines, color="black", linewidth=0.6, transform=ax.get_xaxis_transform()))

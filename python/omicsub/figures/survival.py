@@ -69,6 +69,7 @@ def plot_survival(
     >>> figure.axes[0].get_xlabel()
     'Days'
     """
+    curves = pd.DataFrame(curves)  # without its attrs, which pandas would copy at each step
     steps, at_risk = survival_steps(curves), numbers_at_risk(curves)
     groups = {subtype: counts for subtype, counts in at_risk.groupby("subtype", observed=True)}  # noqa: C416
     colours = colours or subtype_colours(curves["subtype"])
@@ -77,7 +78,7 @@ def plot_survival(
     ax.set_xticks(at_risk["time"].unique())
     ax.set(xlabel=time_label or steps["time_label"][0], ylabel=steps["survival_label"][0])
     if p_value is not None:
-        ax.set_title(f"Log-rank test by permutation: p = {style.p_text(p_value)}", loc="left", fontsize=10)
+        style.title(ax, f"Log-rank test by permutation: p = {style.p_text(p_value)}", loc="left")
     style.subtype_legend(ax, {subtype: colours[subtype] for subtype in groups})
 
     def write(text: str, time: float, line: int, shift: float = 0, align: str = "center") -> None:
@@ -157,10 +158,10 @@ def plot_biomarkers(curves: Mapping[str, pd.DataFrame], *, time_label: str | Non
     'MKI67'
     """
     figure, axes = style.grid(len(curves), 3, 2.4)
-    panels = [survival_steps(table) for table in curves.values()]
+    panels = [survival_steps(pd.DataFrame(table)) for table in curves.values()]
     for ax, title, steps in zip(axes, curves, panels, strict=True):
         _draw_curves(ax, steps, HIGH_LOW, bands=False)
-        ax.set_title("\n".join(style.label(line, 28) for line in title.split("\n")), fontsize=9)
+        style.title(ax, "\n".join(style.label(line, 28) for line in title.split("\n")), 9)
         ax.set_xlabel(time_label or steps["time_label"][0])
     axes[0].set_ylabel(fill(panels[0]["survival_label"][0], 26))
     figure.legend(handles=style.swatches(HIGH_LOW), loc="outside lower center", ncols=2, frameon=False)

@@ -14,10 +14,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from omicsub.io.write import write_csv
+from omicsub.report.figure_files import save_figure
 from omicsub.report.fonts import fit_fonts
 
 MOST_ROWS_SHOWN = 60
-DOTS_PER_INCH = 150
 
 
 @dataclass
@@ -46,9 +46,7 @@ def render(block: Block, assets: Path) -> dict[str, Any]:
     if isinstance(block, Picture):
         boxes = fit_fonts(block.figure)
         image = assets / "figures" / f"{block.name}.png"
-        block.figure.savefig(image, dpi=DOTS_PER_INCH)
-        block.figure.set_layout_engine("none")  # laid out once, for both files
-        block.figure.savefig(image.with_suffix(".pdf"), dpi=2 * DOTS_PER_INCH, metadata={"CreationDate": None})
+        save_figure(block.figure, image)
         width = round(100 * block.figure.get_figwidth())
         encoded = base64.b64encode(image.read_bytes()).decode()
         return {"image": encoded, "width": width, "caption": block.caption, "boxes": boxes}
@@ -56,7 +54,7 @@ def render(block: Block, assets: Path) -> dict[str, Any]:
         write_csv(block.table, assets / f"{block.name}.csv")
         if block.caption is None:
             return {}
-        shown = block.table if block.preview is None else block.preview
+        shown = pd.DataFrame(block.table if block.preview is None else block.preview)  # attrs are slow to copy
         shown = shown.filter(block.columns or shown.columns).dropna(axis=1, how="all")
         return {
             "header": [str(name).replace("_", " ") for name in shown.columns],
