@@ -13,7 +13,6 @@ from omicsub.clinical.columns import bare_name, column_names, require_columns
 from omicsub.clinical.endpoints import endpoint_code
 from omicsub.clinical.levels import in_level_order
 from omicsub.clinical.survival import Survival, find_survival
-from omicsub.clinical.variables import tidy_column
 from omicsub.errors import InputError, listing, warn
 from omicsub.evidence.adjustment import significant
 from omicsub.evidence.association import association_table, values_of, variables_of
@@ -224,10 +223,13 @@ class ClinicalResults:
     def characteristics(self) -> pd.DataFrame:
         return characteristics(self.subjects.copy(), self.table, self.associations)
 
+    @cached_property
+    def _rows(self) -> pd.DataFrame:
+        return self.subjects.copy().rows(self.table)
+
     def variable(self, name: str) -> pd.Series:
-        """A clinical column, with one value for each patient who has a subtype, and its categories in order."""
-        rows = self.subjects.copy().rows(tidy_column(self.table[name]).to_frame())
-        values = rows[name].groupby(level=0).first().reindex(self.subjects.labels.index)
+        """A tested column, with one value for each patient who has a subtype, and its categories in order."""
+        values = values_of(self._rows[name], self.subjects)
         return in_level_order(values) if values.dtype.kind == "O" else values
 
     def survival_sentence(self) -> str:

@@ -57,41 +57,41 @@ def _markers(context: ReportContext) -> Phrases:
     return phrases
 
 
-def _tie(name: str, values: pd.Series, members: pd.Series, ranked: bool) -> str | None:
-    values, members = values.dropna(), members[values.notna()]
-    if members.all() or not members.any():
-        return None
-    if ranked:
-        ranks = values.rank()
-        z = (ranks[members].mean() - ranks.mean()) / ranks.std() * np.sqrt(members.sum() / (1 - members.mean()))
-        return (
-            f"{'higher' if z > 0 else 'lower'} {name} (median {values[members].median():.3g})"
-            if abs(z) > CLEAR
-            else None
-        )
-    counts = pd.crosstab(values, members)
-    expected = expected_freq(counts)[:, 1]
-    residuals = (counts[True] - expected) / np.sqrt(
-        expected * (1 - counts.sum(axis=1) / len(values)) * (1 - members.mean())
-    )
-    level = residuals.idxmax()
-    shown = f"{level:g}" if isinstance(level, float) else level
-    shown = shown if str(shown).lower().startswith(f"{name.lower()} ") else f"{name} {shown}"  # as in "stage iv"
-    return f"more often {shown} ({counts[True][level] / members.sum():.0%})" if residuals[level] > CLEAR else None
+def _shifts(name: str, values: pd.Series, labels: pd.Series) -> Phrases:
+    """The subtypes whose ranks are clearly higher or lower than the others'."""
+    ranks = values.rank()
+    by_subtype, medians = ranks.groupby(labels, observed=True), values.groupby(labels, observed=True).median()
+    sizes = by_subtype.size()
+    scores = (by_subtype.mean() - ranks.mean()) / ranks.std() * np.sqrt(sizes / (1 - sizes / len(values)))
+    return {
+        subtype: f"{'higher' if z > 0 else 'lower'} {name} (median {medians[subtype]:.3g})"
+        for subtype, z in scores[scores.abs() > CLEAR].items()
+    }
+
+
+def _excesses(name: str, values: pd.Series, labels: pd.Series) -> Phrases:
+    """The level that each subtype most clearly has more often, by the adjusted residuals."""
+    counts = pd.crosstab(values, labels)
+    expected, sizes = expected_freq(counts), counts.sum()
+    variances = expected * np.outer(1 - counts.sum(axis=1) / len(values), 1 - sizes / len(values))
+    residuals, phrases = (counts - expected) / np.sqrt(variances), {}
+    for subtype, level in residuals.idxmax()[residuals.max() > CLEAR].items():
+        shown = f"{level:g}" if isinstance(level, float) else level
+        shown = shown if str(shown).lower().startswith(f"{name.lower()} ") else f"{name} {shown}"  # as in "stage iv"
+        phrases[subtype] = f"more often {shown} ({counts[subtype][level] / sizes[subtype]:.0%})"
+    return phrases
 
 
 def _clinical_ties(context: ReportContext) -> Phrases:
     labels, tests = context.subjects.labels, significant(context.clinical.associations)
-    variables = [
-        (name, context.clinical.variable(name), test == "Kruskal-Wallis")
-        for name, test in zip(tests["variable"], tests["test"], strict=True)
-    ]
-    phrases = {}
-    for subtype in context.subjects.subtypes:
-        ties = (_tie(name, values, labels == subtype, ranked) for name, values, ranked in variables)
-        if found := list(filter(None, ties))[:VARIABLES_NAMED]:
-            phrases[subtype] = in_words(found)
-    return phrases
+    found: dict[Hashable, list[str]] = {subtype: [] for subtype in context.subjects.subtypes}
+    for name, test in zip(tests["variable"], tests["test"], strict=True):
+        values, describe = context.clinical.variable(name).dropna(), _shifts if test == "Kruskal-Wallis" else _excesses
+        for subtype, phrase in describe(name, values, labels[values.index]).items():
+            found[subtype].append(phrase)
+        if min(map(len, found.values())) >= VARIABLES_NAMED:
+            break
+    return {subtype: in_words(ties[:VARIABLES_NAMED]) for subtype, ties in found.items() if ties}
 
 
 def _survival(context: ReportContext) -> Phrases:

@@ -22,7 +22,12 @@ def _tracks(context: ReportContext) -> dict[str, pd.Series]:
         tested = context.clinical.associations.dropna(subset="p_value")
     except SectionSkipped:
         return {}
-    return marker_values.drawable({name: context.clinical.variable(name) for name in tested["variable"]})
+    tracks: dict[str, pd.Series] = {}
+    for name in tested["variable"]:
+        tracks |= marker_values.drawable({name: context.clinical.variable(name)})
+        if len(tracks) == marker_values.MOST_TRACKS:
+            break
+    return tracks
 
 
 def heatmaps(context: ReportContext) -> Iterator[Block]:
