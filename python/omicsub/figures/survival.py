@@ -69,10 +69,10 @@ def plot_survival(
     >>> figure.axes[0].get_xlabel()
     'Days'
     """
+    colours = colours or subtype_colours(curves["subtype"])
     curves = pd.DataFrame(curves)  # without its attrs, which pandas would copy at each step
     steps, at_risk = survival_steps(curves), numbers_at_risk(curves)
     groups = {subtype: counts for subtype, counts in at_risk.groupby("subtype", observed=True)}  # noqa: C416
-    colours = colours or subtype_colours(curves["subtype"])
     figure, ax = style.panel(ax, 4.2 + 0.2 * len(groups))
     _draw_curves(ax, steps, colours, len(groups) <= MOST_WITH_BANDS)
     ax.set_xticks(at_risk["time"].unique())
