@@ -129,7 +129,8 @@ omic_frame_to_python <- function(x, name) {
 # What a reader noted rides along as an attribute: the source, any kind that the format settles, and what was left out.
 matrix_from_python <- function(x) {
   notes <- if (length(x$notes)) structure(x$notes, class = "omicsub_notes")
-  structure(x$values, dimnames = list(as.character(x$features), as.character(x$samples)), notes = notes)
+  dimnames(x$values) <- list(as.character(x$features), as.character(x$samples))
+  structure(x$values, notes = notes)
 }
 
 reader_notes <- function(x) if (inherits(attr(x, "notes"), "omicsub_notes")) unclass(attr(x, "notes"))

@@ -9,6 +9,8 @@
 #' @param layer The layer of a .h5ad file to read in place of `.X`.
 #' @return A matrix of features by samples. Its attribute `notes` has the `source`, any `kind` that the format settles,
 #'   and the rows and columns that were `left_out`. Fits and [check_inputs()] use it; subsetting drops it.
+#'   A MAF of more than 25 million cells (genes times samples) is a sparse `dgCMatrix`: attach the Matrix package for
+#'   its `rowSums()` and `t()`, or make it an ordinary matrix with `as.matrix()`.
 #' @examples
 #' folder <- system.file("python", "omicsub", "data", "acc", package = "omicsub")
 #' read_omic(file.path(folder, "mrna.tsv.gz"))[1:3, 1:3]

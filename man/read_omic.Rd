@@ -22,6 +22,8 @@ omic, with its sample sheet.}
 \value{
 A matrix of features by samples. Its attribute \code{notes} has the \code{source}, any \code{kind} that the format settles,
 and the rows and columns that were \code{left_out}. Fits and \code{\link[=check_inputs]{check_inputs()}} use it; subsetting drops it.
+A MAF of more than 25 million cells (genes times samples) is a sparse \code{dgCMatrix}: attach the Matrix package for
+its \code{rowSums()} and \code{t()}, or make it an ordinary matrix with \code{as.matrix()}.
 }
 \description{
 Read one omic, as its source publishes it

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from omicsub.errors import InputError, listing
 
 NOTES = ("left_out", "source", "kind")  # what a reader notes in a data frame's attrs
 MOST_LABELS = 50  # columns before the values
+MOST_DENSE_CALLS = 25_000_000  # up to 100 MB, an ordinary table is of more use than a sparse one
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Table:
     kind: str | None = None  # where the format settles it
     # The variants or segments that the matrix summarises. Their column `sample` holds `own_names`.
     records: pd.DataFrame | None = None
+    single_use: bool = False  # nothing else holds the values, so that aligning may overwrite them
 
     @property
     def sample_names(self) -> pd.Index:
@@ -76,17 +79,24 @@ class Table:
     def noting(self, note: str) -> Table:
         return replace(self, source="; ".join(filter(None, [self.source, note])))
 
+    @property
+    def is_returned_sparse(self) -> bool:
+        return self.kind == "mutation" and sparse.issparse(self.values) and prod(self.values.shape) > MOST_DENSE_CALLS
+
+    def _frame(self, index: pd.Index | None, columns: pd.Index | None) -> pd.DataFrame:
+        if self.is_returned_sparse:
+            return pd.DataFrame.sparse.from_spmatrix(self.values, index, columns)
+        return pd.DataFrame(dense(self.values), index, columns, copy=False)
+
     def noted_frame(self) -> pd.DataFrame:
         """As a reader returns it."""
-        frame = pd.DataFrame(
-            dense(self.values), self.sample_names.rename("sample"), self.feature_names.rename(None), copy=False
-        )
+        frame = self._frame(self.sample_names.rename("sample"), self.feature_names.rename(None))
         frame.attrs = {note: getattr(self, note) for note in NOTES}
         return frame
 
     def frame(self, columns: np.ndarray) -> pd.DataFrame:
         names = None if self.features is None else self.features[columns]
-        return pd.DataFrame(dense(self.indexable[:, columns]), self.samples, names, copy=False)
+        return replace(self, values=self.indexable[:, columns])._frame(self.samples, names)
 
 
 def dense(values: Any) -> np.ndarray:
@@ -200,7 +210,7 @@ def _numbers(name: str, frame: pd.DataFrame) -> Any:
     each = frame.dtypes.tolist()
     dtypes = set(each[:1] if each and each.count(each[0]) == len(each) else each)  # hashing 400,000 takes a while
     if dtypes and all(isinstance(dtype, pd.SparseDtype) and dtype.fill_value == 0 for dtype in dtypes):
-        return frame.sparse.to_coo()
+        return pd.DataFrame(frame).sparse.to_coo()  # without attrs, which would be copied for each column
     if len(dtypes) == 1 and all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes):
         return frame.to_numpy()
     for position in np.flatnonzero([dtype.kind not in "biuf" for dtype in frame.dtypes]):

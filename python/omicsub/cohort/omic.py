@@ -8,15 +8,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 from scipy import sparse
 
 from omicsub.cohort.containers import Table, dense
 from omicsub.cohort.dropped import ALL_MISSING, ANOTHER_SAMPLE, NORMAL_TISSUE, DropLog
+from omicsub.cohort.rearranging import can_hold_result, rearranged_copy, rearranged_in_place
 from omicsub.cohort.sample_ids import patient_keys, tumour_ranks
 from omicsub.cohort.sparse import CentredSparse
 from omicsub.errors import InputError, listing, warn
 from omicsub.limits import check_memory, check_shape
-from omicsub.parallel import blocks, in_parallel
+from omicsub.parallel import blocks
 
 
 @dataclass
@@ -67,7 +70,7 @@ def canonical_omic(name: str, table: Table, dropped: DropLog, sort_features: boo
     feature_names = _as_text(features)
     columns = choose_features(name, feature_names, source, rows, dropped) if sort_features else np.arange(n_features)
     stays_sparse = sparse.issparse(source) and _could_be_calls(source.data)
-    values = source[rows][:, columns].astype(np.float32) if stays_sparse else _copy(name, source, rows, columns)
+    values = source[rows][:, columns].astype(np.float32) if stays_sparse else _rearranged(name, table, rows, columns)
     named = table.features is not None
     typed = samples[rows]
     omic = Omic(name, values, patient_keys(typed), typed, feature_names[columns], named, table.source, table.kind)
@@ -90,22 +93,12 @@ def _as_text(names: pd.Index) -> pd.Index:
     return pd.Index([str(name).strip() for name in names.astype(object).where(names.notna(), "")], dtype=object)
 
 
-def _copy(name: str, source: Any, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+def _rearranged(name: str, table: Table, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    # Transposing in place saves little unless there are more features than patients.
+    if table.single_use and can_hold_result(table.values) and len(columns) > len(rows):
+        return rearranged_in_place(table.values, rows, columns)
     check_memory(f"Omic {name!r}", 4 * len(rows) * len(columns))
-    values = np.empty((len(rows), len(columns)), np.float32)
-
-    def copy_columns(block: slice) -> None:
-        values[:, block] = source.T[columns[block]].T[rows]
-
-    def copy_rows(block: slice) -> None:
-        values[block] = dense(source[rows[block]]).take(columns, axis=1)
-
-    # Walk along the source's own layout: R's matrices and most data frames are stored by feature.
-    if not sparse.issparse(source) and source.flags.f_contiguous:
-        in_parallel(copy_columns, blocks(len(columns), source.shape[0]))
-    else:
-        in_parallel(copy_rows, blocks(len(rows), source.shape[1]))
-    return values
+    return rearranged_copy(table.indexable, rows, columns)
 
 
 def choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: Any, dropped: DropLog) -> np.ndarray:
@@ -117,8 +110,7 @@ def choose_samples(name: str, samples: pd.Index, aliquots: pd.Index, source: Any
     if normal.all():
         raise InputError(f"Omic {name!r} holds only normal tissue, going by its barcodes.")
     candidates = pd.DataFrame({"key": keys, "code": codes})[~normal]
-    repeated = candidates.index[candidates["key"].duplicated(keep=False)]
-    chosen, passed_over = _best_of_repeats(candidates, repeated, dense(source[repeated.to_numpy()]))
+    chosen, passed_over = _best_of_repeats(candidates, source, slice(None))
     dropped.samples(name, aliquots[passed_over], ANOTHER_SAMPLE)
     return chosen
 
@@ -129,9 +121,7 @@ def choose_features(name: str, features: pd.Index, source: Any, rows: np.ndarray
     dropped.features(name, [f"number {position + 1}" for position in np.flatnonzero(blank)], "has no name")
     if blank.all():
         raise InputError(f"The features of omic {name!r} have blank names.")
-    candidates = pd.DataFrame({"key": features, "code": 0})[~blank]
-    repeated = candidates.index[candidates["key"].duplicated(keep=False)]
-    chosen, passed_over = _best_of_repeats(candidates, repeated, dense(source[:, repeated.to_numpy()])[rows].T)
+    chosen, passed_over = _best_of_repeats(pd.DataFrame({"key": features, "code": 0})[~blank], source.T, rows)
     dropped.features(name, features[passed_over], "another feature of this name was kept")
     if len(passed_over) >= max(10, len(features) / 4):
         warn(
@@ -141,22 +131,24 @@ def choose_features(name: str, features: pd.Index, source: Any, rows: np.ndarray
     return chosen
 
 
-def _best_of_repeats(candidates: pd.DataFrame, repeated: pd.Index, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Of repeats, keep the best sample type, then the most complete, then the one with the largest values.
+def _best_of_repeats(candidates: pd.DataFrame, source: Any, among: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of `source` that are kept, in the order of their keys, and those that are passed over.
 
-    Averaging instead would turn 0/1 calls and counts into something else.
+    Of repeats, keep the best sample type, then the most complete `among` the columns, then the one with the largest
+    values. Averaging instead would turn 0/1 calls and counts into something else.
     """
-    if len(repeated):
-        values = values.astype(np.float32).astype(np.float64)
-        merit = pd.DataFrame(
-            {"missing": np.isnan(values).sum(axis=1), "faintness": -np.nansum(np.abs(values), axis=1)}, repeated
-        )
-        candidates = candidates.join(merit).sort_values(["code", "missing", "faintness"], kind="stable")
-    later = candidates["key"].duplicated()
-    kept = candidates["key"][~later]
-    keys = kept.tolist()
-    by_name = sorted(range(len(keys)), key=keys.__getitem__)
-    return kept.index.to_numpy()[by_name], candidates.index.to_numpy()[later]
+
+    def merit(rows: np.ndarray) -> pd.DataFrame:
+        values = dense(source[rows])[:, among].astype(np.float32).astype(np.float64)
+        return pd.DataFrame({"missing": np.isnan(values).sum(axis=1), "faintness": -np.nansum(abs(values), 1)}, rows)
+
+    passed_over = np.array([], int)
+    if len(repeated := candidates.index[candidates["key"].duplicated(keep=False)].to_numpy()):
+        merits = pd.concat([merit(repeated[block]) for block in blocks(len(repeated), source.shape[1])])
+        repeats = candidates.loc[repeated].join(merits).sort_values(["code", "missing", "faintness"], kind="stable")
+        candidates = candidates.drop(passed_over := repeats.index[repeats["key"].duplicated()].to_numpy())
+    by_name = compute.sort_indices(pa.array(candidates["key"], pa.large_string())).to_numpy()
+    return candidates.index.to_numpy()[by_name], passed_over
 
 
 def _check_values(omic: Omic, dropped: DropLog) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -30,7 +31,12 @@ def is_unnamed(axis: pd.Index) -> bool:
 
 def patient_key(name: object) -> str:
     """The name under which samples meet: a TCGA or TARGET barcode's patient, else the name as typed."""
-    text = unescape(name_text(name).strip())
+    return _key(name_text(name))
+
+
+@lru_cache(2**16)  # one analysis asks for each sample's key a dozen times
+def _key(name: str) -> str:
+    text = unescape(name.strip())
     if _R_ROUND_NUMBER.fullmatch(text):
         return f"{float(text):.0f}"
     barcode = _BARCODE.fullmatch(text)

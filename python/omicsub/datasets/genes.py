@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from pyarrow import csv
 
 GENE_TABLE = Path(__file__).parents[1] / "data" / "genes" / "genes.tsv.gz"
 SEPARATORS = re.compile(r"[|_.:;,/()\s]+")
@@ -26,7 +27,9 @@ def gene_table() -> pd.DataFrame:
 
     The table is shared between callers, so copy it before changing it.
     """
-    return pd.read_csv(GENE_TABLE, sep="\t", index_col="symbol", dtype=object, na_filter=False)
+    as_text = csv.ConvertOptions(column_types={"entrez": "string"})
+    table = csv.read_csv(GENE_TABLE, csv.ReadOptions(use_threads=False), csv.ParseOptions(delimiter="\t"), as_text)
+    return table.to_pandas(use_threads=False, deduplicate_objects=False).set_index("symbol")
 
 
 @cache

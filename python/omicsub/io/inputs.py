@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -18,10 +19,14 @@ from omicsub.io.reshaping import reshaped
 from omicsub.io.study import is_study, open_study, read_files
 
 
-def as_tables(omics: Any) -> dict[str, Table]:
-    """Accept a mapping, a list, a MuData, or a single omic."""
+def as_tables(omics: Any, *, single_use: bool = False) -> dict[str, Table]:
+    """Accept a mapping, a list, a MuData, or a single omic.
+
+    With `single_use`, the caller only aligns the tables, once, so that what is read from files is not held twice.
+    """
     if _is_path(omics) and is_study(omics):
-        omics, _ = open_study(omics)
+        tables = as_tables(open_study(omics)[0])
+        return {name: replace(table, single_use=single_use) for name, table in tables.items()}
     if isinstance(getattr(omics, "mod", None), Mapping):  # a DataFrame has a method of that name
         omics = dict(omics.mod)
     if isinstance(omics, list | tuple):
@@ -33,7 +38,7 @@ def as_tables(omics: Any) -> dict[str, Table]:
     tables = {str(name): _in_memory(str(name), omic) for name, omic in omics.items() if not _is_path(omic)}
     if paths := {str(name): omic for name, omic in omics.items() if _is_path(omic)}:
         known = [table.samples for table in tables.values() if table.samples is not None]
-        tables |= read_files(paths, known)
+        tables |= {name: replace(table, single_use=single_use) for name, table in read_files(paths, known).items()}
     return {str(name): tables[str(name)] for name in omics}
 
 

@@ -86,7 +86,8 @@ def read_omic(
     DataFrame
         Patients in rows, named as in the file. Repeats and normal tissue are settled when omics are matched.
         ``attrs["source"]`` says how the file was read, and ``attrs["left_out"]`` lists the rows and columns that are
-        neither patients nor features.
+        neither patients nor features. A MAF of more than 25 million cells (patients times genes) has sparse columns:
+        ``.sparse.to_dense()`` makes an ordinary table of it, as is needed to edit cells or to write a file.
 
     Examples
     --------

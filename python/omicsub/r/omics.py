@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from omicsub.cohort.containers import NOTES, Table, as_table, named_rows, without_row_numbers
 from omicsub.cohort.vocabulary import CHROMOSOME, called
@@ -85,7 +86,11 @@ def omic_to_r(omic: Any) -> dict[str, Any]:
     """Features by samples."""
     frame = omic if isinstance(omic, pd.DataFrame) else omic.to_df()
     names = {"features": list(map(str, frame.columns)), "samples": list(map(str, frame.index))}
-    # reticulate widens single precision as it copies, which saves a copy here.
-    values = frame.to_numpy(np.float32 if (frame.dtypes == np.float32).all() else np.float64)
+    dtypes = set(frame.dtypes)
+    if all(isinstance(dtype, pd.SparseDtype) for dtype in dtypes):
+        values = sparse.csr_matrix(as_table("", frame).values, dtype=np.float64)  # transposed, it becomes a dgCMatrix
+    else:
+        # reticulate widens single precision as it copies, which saves a copy here.
+        values = frame.to_numpy(np.float32 if dtypes == {np.dtype(np.float32)} else np.float64)
     notes = {note: frame.attrs[note] for note in NOTES if frame.attrs.get(note)}
     return {TAG: "matrix", "values": values.T, **names, "notes": notes or None}

@@ -55,7 +55,8 @@ def prepare_like_fit(
     fit: Fit, subjects: Subjects, omics: Omics, kinds: Kinds | None, batch: PerPatient | None, reusable: bool = False
 ) -> PreparedCohort:
     """The labelled patients' omics, with the fit's kinds, batches and covariates unless others are given."""
-    tables = {name: _spelt_as_labels(name, table, subjects) for name, table in as_tables(omics).items()}
+    tables = as_tables(omics, single_use=True)
+    tables = {name: _spelt_as_labels(name, table, subjects) for name, table in tables.items()}
     cohort = align(tables, linked=False)
     subjects.meet(cohort.patients, "the omics")
     cohort = subset(cohort, subjects.labels.index)

@@ -53,7 +53,8 @@ def pathway_scores(
     >>> omicsub.pathway_scores(omics)["HALLMARK_APOPTOSIS"].shape
     (79,)
     """
-    sets, prepared = gene_sets_or_hallmark(gene_sets), prepare(align(as_tables(omics), linked=False), kinds, batch)
+    sets = gene_sets_or_hallmark(gene_sets)
+    prepared = prepare(align(as_tables(omics, single_use=True), linked=False), kinds, batch)
     names = prepared.annotated.cohort.names
     scores = score_table(match_sets(measure_patients(prepared, names.index), sets, omic, min_size))
     names = names[names.index.isin(scores.index)]

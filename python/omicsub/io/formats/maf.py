@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -54,7 +55,7 @@ def fields(header: list[str]) -> Fields | None:
     )
     only_lists_genes = len(header) == 2 and found.get("sample") == 0
     if {"sample", "gene"} <= set(found) and ({"effect", "variant"} & set(found) or only_lists_genes):
-        return found
+        return {role: position for role, position in found.items() if role != "variant"}  # it only tells the format
     if len(find_fields(header, a=["tumorsamplebarcode"], b=["hugosymbol"], c=["variantclassification"])) >= 2:
         raise InputError("a MAF needs the columns Tumor_Sample_Barcode, Hugo_Symbol and Variant_Classification.")
     return None
@@ -81,7 +82,8 @@ def non_silent(records: Records) -> pd.DataFrame:
     for role, values in NOT_MUTATED.items():
         counts &= ~records.plain(role).isin(values)
     if "position" in records.cells:  # a variant may be listed once for each caller or transcript
-        placed = variants.assign(position=records.text("position"))[counts]
+        placed = variants[counts & variants.duplicated(["sample", "gene"], keep=False)]
+        placed = placed.assign(position=replace(records, cells=records.cells.loc[placed.index]).text("position"))
         repeated = placed.duplicated(["sample", "gene", "position"]) & placed["position"].str.isdecimal()
         counts &= ~repeated.reindex(variants.index, fill_value=False)
     return variants[counts]
@@ -94,7 +96,7 @@ def _variant_class(effect: str) -> str | None:
 
 
 def mutation_table(hits: pd.DataFrame, sequenced: list[str]) -> Table:
-    samples, genes = pd.Index(sorted(set(sequenced))), pd.Index(sorted(set(hits["gene"])))
+    samples, genes = pd.Index(sorted(set(sequenced))), pd.Index(sorted(hits["gene"].unique()))
     cells = samples.get_indexer(hits["sample"]), genes.get_indexer(hits["gene"])
     counts = sparse.csr_array((np.ones(len(hits), np.float32), cells), (len(samples), len(genes)))
     return Table(counts.sign(), samples, genes, kind="mutation", records=hits)

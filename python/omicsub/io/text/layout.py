@@ -48,8 +48,8 @@ class Layout:
     def whole_lines(self) -> Iterator[tuple[int, str]]:
         """The lines, with quoted cells that run over several lines put together again."""
         for number, line in self.lines:
-            while _ends_in_open_quote(line, self.separator) and (following := next(self.lines, None)):
-                line += "\n" + following[1]
+            while '"' in line and _ends_in_open_quote(line, self.separator) and (more := next(self.lines, None)):
+                line += "\n" + more[1]
             yield number, line
 
     def rows(self) -> Iterator[list[str]]:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 from sys import intern
 
@@ -31,12 +34,17 @@ SAMPLE_COLUMNS = (
     "barcode",
 )
 GENE_COLUMNS = ("hugosymbol", "hugogenesymbol", "genesymbol", "gene", "symbol", "genename", "geneid", "entrezgeneid")
-OPTIONAL_ROLES = ("variant", "status", "validation", "entrez", "reverse", "contaminant", "site")
+OPTIONAL_ROLES = ("status", "validation", "entrez", "reverse", "contaminant", "site")
+
+
+@lru_cache(1)  # each format asks in turn
+def _positions(header: tuple[str, ...]) -> dict[str, int]:
+    return {plain_name(name): position for position, name in reversed(list(enumerate(header)))}
 
 
 def find_fields(header: list[str], **names: Iterable[str]) -> Fields:
     """For each role that the header has, the position of the first of its plain names."""
-    own = {plain_name(name): position for position, name in reversed(list(enumerate(header)))}
+    own = _positions(tuple(header))
     found = {role: next((own[name] for name in wanted if name in own), None) for role, wanted in names.items()}
     return {role: position for role, position in found.items() if position is not None}
 
@@ -49,17 +57,16 @@ class Records:
     separator: str = "\t"
     decimal: str | None = None
 
-    def text(self, role: str) -> pd.Series:
+    def text(self, role: str, respell: Callable[[str], str] = str) -> pd.Series:
         """Blank where the table lacks the column."""
         if role not in self.cells:
             return pd.Series("", self.cells.index, dtype=object)
         codes, values = pd.factorize(self.cells[role])
-        texts = [unescape(name_text(value)) for value in values]
+        texts = [respell(unescape(name_text(value))) for value in values]
         return pd.Series(np.array([*texts, ""], object)[codes], self.cells.index)
 
     def plain(self, role: str) -> pd.Series:
-        text = self.text(role)
-        return text.map({cell: plain_name(cell) for cell in text.unique()})
+        return self.text(role, plain_name)
 
     def filled(self, role: str) -> pd.Series:
         text = self.text(role)
@@ -80,24 +87,29 @@ class Records:
         return np.asarray(numbers[codes])
 
 
-def read_records(layout: Layout, fields: Fields, decimal: str | None = None) -> Records:
-    """Programs trim a record's empty cells at the end, so a row may stop after the last column that is needed."""
-    width, positions = len(layout.header), list(fields.values())
+def _record_cells(layout: Layout, fields: Fields) -> Iterator[tuple[str, ...]]:
+    """Each row's first cell, and then its fields.
+
+    Programs trim a record's empty cells at the end, so a row may stop after the last column that is needed.
+    """
+    separator, width, last = layout.separator, len(layout.header), max(fields.values())
     needed = 1 + max(position for role, position in fields.items() if role not in OPTIONAL_ROLES)
-    cells: list[str] = []
-    first_cell = ""
+    wanted = itemgetter(0, *fields.values())
     for number, line in layout.whole_lines():
-        row = split(line, layout.separator) if '"' in line or layout.separator == " " else line.split(layout.separator)
-        if line.startswith("#") or not (needed <= len(row) <= width or layout.cells(number, line)):
-            continue
-        row += [""] * (width - len(row))
-        wanted = [intern(row[position].strip()) for position in positions]
-        if any(wanted) and wanted[0] != layout.header[positions[0]]:  # files that were joined repeat the header
-            cells += wanted
-            first_cell = row[0]
-    frame = pd.DataFrame(np.array(cells, object).reshape(-1, len(fields)), columns=list(fields))
-    if is_summary(first_cell):
-        frame = frame.iloc[:-1]
+        if '"' in line or separator == " ":
+            count = len(row := split(line, separator))
+        else:  # a MAF has a hundred columns after those that are read
+            row, count = line.split(separator, last + 1), line.count(separator) + 1
+        if line[:1] != "#" and (needed <= count <= width or layout.cells(number, line)):
+            yield wanted(row if count > last else row + [""] * last)
+
+
+def read_records(layout: Layout, fields: Fields, decimal: str | None = None) -> Records:
+    cells = map(intern, map(str.strip, chain.from_iterable(_record_cells(layout, fields))))
+    rows = np.fromiter(cells, object).reshape(-1, 1 + len(fields))
+    repeats_header = rows[:, 1] == layout.header[next(iter(fields.values()))]  # as files that were joined do
+    rows = rows[rows[:, 1:].astype(bool).any(axis=1) & ~repeats_header]
+    frame = pd.DataFrame(rows[: -1 if len(rows) and is_summary(rows[-1, 0]) else None, 1:], columns=list(fields))
     if frame.empty:
         raise InputError("it has a header but no rows.")
     names = {role: layout.header[position] for role, position in fields.items()}
