@@ -12,10 +12,12 @@ from omicsub.clinical.survival import Survival, find_survival
 from omicsub.docstrings import documented
 from omicsub.errors import InputError, require_seed, require_whole
 from omicsub.evidence.adjustment import FDR, benjamini_hochberg
-from omicsub.evidence.features.forest import importances
-from omicsub.evidence.features.measurements import Measured, measure_subtypes, side_by_side
+from omicsub.evidence.features.forest import feature_names, importances
+from omicsub.evidence.features.measurements import Measured, measure_subtypes
+from omicsub.evidence.features.selection_frequency import most_important, times_selected
 from omicsub.evidence.subjects import Subjects
-from omicsub.evidence.survival.hazards import two_groups
+from omicsub.evidence.survival.permutations import MOST_PERMUTATIONS
+from omicsub.evidence.survival.two_groups import two_groups
 from omicsub.io.inputs import as_clinical
 from omicsub.progress import reporting, track
 
@@ -23,6 +25,7 @@ TOP = 50
 REPEATS = 10
 TRAINING_SHARE = 0.6
 SMALLEST_GROUP = 3
+RESOLUTION = 5  # the smallest p-value is this far below what a lone biomarker needs
 TEST_COLUMNS = ["threshold", "n_high", "n_low", "hazard_ratio", "lower", "upper", "p_value"]
 
 
@@ -38,12 +41,14 @@ def split_high(values: pd.Series) -> pd.Series:
     return above if abs(above.mean() - 0.5) <= abs(from_median.mean() - 0.5) else from_median
 
 
-def _validate(omic: Measured, feature: str, survival: Survival, seed: int) -> tuple[dict[str, float], pd.Series]:
+def _validate(
+    omic: Measured, feature: str, survival: Survival, seed: int, permutations: int
+) -> tuple[dict[str, float], pd.Series]:
     values = omic.frame([feature])[feature].reindex(survival.patients).dropna()
     high = split_high(values) if len(values) else values > 0
     result = {"threshold": values[high].min(), "n_high": int(high.sum()), "n_low": int((~high).sum())}
     if min(result["n_high"], result["n_low"]) >= SMALLEST_GROUP:
-        result |= two_groups(survival.rows(values.index), high.to_numpy(), seed)
+        result |= two_groups(survival.rows(values.index), high.to_numpy(), seed, permutations)
     return result, high
 
 
@@ -80,7 +85,8 @@ def find_biomarkers(
     top : int
         How many candidates are tested.
     repeats : int
-        Over how many splits `frequency` is counted. The tests come from the first.
+        Over how many splits `frequency` is counted. The tests come from the first. In the others, the forest sees
+        only the candidates and the twentieth of the features that differ most between the subtypes there.
     fdr : float
         The false discovery rate at which a candidate is a `biomarker`.
     {classifier}
@@ -126,20 +132,16 @@ def biomarkers_among(
     fdr: float = FDR,
     classifier: Classifier | None = None,
 ) -> pd.DataFrame:
-    rng, codes = np.random.default_rng(seed), subjects.codes
-    everyone = pd.Index(sorted(set().union(*(omic.patients for omic in measured))))
-    matrix, names = side_by_side(measured, everyone)
-    rows = everyone.get_indexer(survival.patients)
-    splits = [_training_patients(codes, rng) for _ in range(repeats)]
-    appearances = np.zeros(len(names))
-    for training in track(splits[::-1], "Ranking features"):
-        importance = importances(matrix[rows[training]], codes[training], classifier, seed)
-        best = np.argsort(-importance, kind="stable")[: min(top, int(np.count_nonzero(importance)))]
-        appearances[best] += 1
-    candidates = names.iloc[best].assign(importance=importance[best], frequency=appearances[best] / repeats)
-    by_name = {omic.name: omic for omic in measured}
+    rng = np.random.default_rng(seed)
+    splits = np.stack([_training_patients(subjects.codes, rng) for _ in range(repeats)])
+    importance = importances(measured, subjects.labels[splits[0]], classifier, seed)
+    best = most_important(importance, top)
+    again = times_selected(measured, subjects.labels, splits[1:], best, top, classifier, seed)
+    candidates = feature_names(measured).iloc[best].assign(importance=importance[best], frequency=(1 + again) / repeats)
+    by_name, held_out = {omic.name: omic for omic in measured}, survival.rows(~splits[0])
+    permutations = int(np.clip(RESOLUTION * top / fdr, RESOLUTION * TOP / FDR, MOST_PERMUTATIONS))
     validated = [
-        _validate(by_name[omic], feature, survival.rows(~splits[0]), seed)
+        _validate(by_name[omic], feature, held_out, seed, permutations)
         for omic, feature in track(candidates[["omic", "feature"]].to_numpy().tolist(), "Testing candidates")
     ]
     tests = pd.DataFrame([test for test, _ in validated], columns=TEST_COLUMNS)

@@ -8,8 +8,8 @@ import pandas as pd
 from omicsub.aliases import Classifier, Kinds, Omics, PerPatient, Regions, Subtypes
 from omicsub.docstrings import documented
 from omicsub.errors import InputError, require_choice, require_seed
-from omicsub.evidence.features.forest import importances
-from omicsub.evidence.features.measurements import Measured, measure_subtypes, side_by_side
+from omicsub.evidence.features.forest import feature_names, importances
+from omicsub.evidence.features.measurements import Measured, measure_subtypes
 from omicsub.evidence.subjects import Subjects
 from omicsub.preprocessing.regions import as_regions, regions_of
 
@@ -64,8 +64,7 @@ def omics_importance(
 def feature_importances(
     subjects: Subjects, measured: list[Measured], classifier: Classifier | None, seed: int
 ) -> pd.DataFrame:
-    matrix, names = side_by_side(measured, subjects.labels.index)
-    return names.assign(importance=importances(matrix, subjects.codes, classifier, seed))
+    return feature_names(measured).assign(importance=importances(measured, subjects.labels, classifier, seed))
 
 
 def known_regions(measured: list[Measured], regions: dict[str, str] | None) -> pd.Series:

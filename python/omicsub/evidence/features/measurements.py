@@ -17,8 +17,6 @@ from omicsub.errors import InputError, listing
 from omicsub.evidence.subjects import Subjects
 from omicsub.integration.prepare import PreparedCohort, prepare
 from omicsub.io.inputs import as_tables
-from omicsub.limits import check_memory
-from omicsub.parallel import blocks, in_parallel
 from omicsub.preprocessing.centring import centre
 from omicsub.preprocessing.kinds import DISCRETE, declared_kinds
 from omicsub.preprocessing.moments import column_moments
@@ -37,6 +35,16 @@ class Measured:
 
     def columns(self, which: slice | np.ndarray) -> np.ndarray:
         return dense(self.values[:, which])
+
+    def filled(self, rows: np.ndarray, columns: slice) -> np.ndarray:
+        """A copy with the feature's mean in missing cells, and in rows of -1: the patients who lack the omic."""
+        values = self.columns(columns)
+        part = values[rows]
+        part[rows < 0] = np.nan
+        return np.where(missing, column_moments(values)[0], part) if (missing := np.isnan(part)).any() else part
+
+    def of_features(self, keep: np.ndarray) -> Measured:
+        return self if keep.all() else replace(self, values=self.values[:, keep], features=self.features[keep])
 
     def frame(self, features: Iterable[str]) -> pd.DataFrame:
         names = list(features)
@@ -104,23 +112,3 @@ def measure_subtypes(
     fit = Fit.of(subtypes)
     subjects = Subjects.of(fit)
     return subjects, measure(prepare_like_fit(fit, subjects, omics, kinds, batch), subjects)
-
-
-def side_by_side(measured: list[Measured], patients: pd.Index) -> tuple[np.ndarray, pd.DataFrame]:
-    """All features in one matrix, with what is missing at the feature's mean, and each column's omic and name."""
-    names = pd.concat([pd.DataFrame({"omic": omic.name, "feature": omic.features}) for omic in measured])
-    check_memory("The forest's table", 4 * len(patients) * len(names))
-    matrix, start = np.empty((len(patients), len(names)), np.float32), 0
-    for omic in measured:
-        _fill(matrix[:, start : start + len(omic.features)], omic, patients.get_indexer(omic.patients))
-        start += len(omic.features)
-    return matrix, names.reset_index(drop=True)
-
-
-def _fill(part: np.ndarray, omic: Measured, rows: np.ndarray) -> None:
-    def fill_columns(columns: slice) -> None:
-        values = omic.columns(columns)
-        part[:, columns] = means = column_moments(values)[0]
-        part[rows, columns] = np.where(np.isnan(values), means, values)
-
-    in_parallel(fill_columns, blocks(len(omic.features), len(omic.patients)))

@@ -1,4 +1,4 @@
-"""Hazard ratios of subtypes, adjusted for covariates, and of any two groups."""
+"""Hazard ratios of subtypes, adjusted for covariates."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from omicsub.errors import InputError, listing, warn
 from omicsub.evidence.adjustment import holm
 from omicsub.evidence.subjects import Subjects
 from omicsub.evidence.survival.cox import CoxFit, concordance, fit_cox, schoenfeld_tests
-from omicsub.evidence.survival.logrank import MOST_FOR_A_PAIR, compare_groups
+from omicsub.evidence.survival.two_groups import has_finite_ratio
 from omicsub.io.inputs import as_clinical
 
 MOST_LEVELS = 20
@@ -60,19 +60,7 @@ def design_terms(column: pd.Series, survival: Survival, reference: Hashable = No
 
 def _first_reference(column: pd.Series, survival: Survival) -> Hashable:
     levels: list[Hashable] = list(column.cat.categories)
-    return next((level for level in levels if _has_finite_ratio(np.asarray(column == level), survival)), levels[0])
-
-
-def _has_finite_ratio(members: np.ndarray, survival: Survival) -> bool:
-    """A ratio to a group is finite only if it and the rest each have an event while the other is at risk."""
-    time, event, strata = survival.time, survival.event, survival.strata
-
-    def meets_the_rest(side: np.ndarray) -> bool:
-        last_of_rest = np.full(strata.max() + 1, -1.0)
-        np.maximum.at(last_of_rest, strata[~side], time[~side])
-        return bool((time <= last_of_rest[strata])[side & event].any())
-
-    return meets_the_rest(members) and meets_the_rest(~members)
+    return next((level for level in levels if has_finite_ratio(np.asarray(column == level), survival)), levels[0])
 
 
 def _covariate_terms(column: pd.Series, survival: Survival) -> pd.DataFrame:
@@ -240,12 +228,3 @@ def proportional_hazards(
     survival = find_survival(table, endpoint, time, event, time_unit, horizon, strata)
     model = SubtypeCox.of(subjects, survival, table, column_names(covariates), reference)
     return subjects.report(model.proportionality())
-
-
-def two_groups(survival: Survival, exposed: np.ndarray, seed: int) -> dict[str, float]:
-    """The hazard ratio of the exposed, and the permutation log-rank p-value."""
-    p_value = compare_groups(survival, exposed, MOST_FOR_A_PAIR, seed)["p_value"]
-    if not _has_finite_ratio(exposed, survival):
-        return {"hazard_ratio": np.nan, "lower": np.nan, "upper": np.nan, "p_value": p_value}
-    ratio = fit_cox(survival, pd.DataFrame({"exposed": exposed})).terms.loc[0, ["hazard_ratio", "lower", "upper"]]
-    return {**ratio, "p_value": p_value}

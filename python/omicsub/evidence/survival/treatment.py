@@ -16,7 +16,8 @@ from omicsub.errors import InputError, listing
 from omicsub.evidence.adjustment import holm
 from omicsub.evidence.subjects import Subjects
 from omicsub.evidence.survival.cox import fit_cox
-from omicsub.evidence.survival.hazards import design_terms, two_groups, with_columns
+from omicsub.evidence.survival.hazards import design_terms, with_columns
+from omicsub.evidence.survival.two_groups import two_groups
 from omicsub.io.inputs import as_clinical
 from omicsub.spelling import MISSING_NUMBER, folded, minus_signs, parse_number
 
