@@ -29,10 +29,18 @@ FUSION = Step.of(
 )
 
 
-def nearest(
-    queries: np.ndarray, points: np.ndarray, count: int, skip_self: bool = False
+def _smallest(values: np.ndarray, count: int) -> np.ndarray:
+    """The columns of each row's `count` smallest values. A threshold finds them in half of argpartition's time."""
+    within = np.flatnonzero(values <= np.partition(values, count - 1, axis=1)[:, count - 1 : count])
+    if len(within) == count * len(values):
+        return within.reshape(-1, count) - np.arange(0, values.size, values.shape[1])[:, None]
+    return np.argpartition(values, count - 1, axis=1)[:, :count]  # some tie at the threshold
+
+
+def _neighbourhoods(
+    queries: np.ndarray, points: np.ndarray, count: int, skip_self: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The `count` nearest `points` to each query, nearest first, and their squared distances."""
+    """As `nearest`, in no order."""
     count = min(count, len(points) - skip_self)
     neighbours, distances = np.empty((len(queries), count), np.intp), np.empty((len(queries), count), np.float32)
     half_norms = sums_of_squares(points, 1) / 2
@@ -41,14 +49,20 @@ def nearest(
         remoteness = half_norms - queries[rows] @ points.T
         if skip_self:
             np.fill_diagonal(remoteness[:, rows], np.inf)
-        chosen = np.argpartition(remoteness, count - 1, axis=1)[:, :count]
-        values = np.take_along_axis(remoteness, chosen, axis=1)
-        order = np.argsort(values, axis=1, kind="stable")
-        neighbours[rows] = np.take_along_axis(chosen, order, axis=1)
-        distances[rows] = 2 * np.take_along_axis(values, order, axis=1)
+        neighbours[rows] = _smallest(remoteness, count)
+        distances[rows] = 2 * np.take_along_axis(remoteness, neighbours[rows], axis=1)
 
     in_parallel(search, blocks(len(queries), len(points)))
     return neighbours, np.maximum(distances + sums_of_squares(queries, 1)[:, None], 0)
+
+
+def nearest(
+    queries: np.ndarray, points: np.ndarray, count: int, skip_self: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
+    """The `count` nearest `points` to each query, nearest first, and their squared distances."""
+    neighbours, distances = _neighbourhoods(queries, points, count, skip_self)
+    order = np.argsort(distances, axis=1, kind="stable")
+    return np.take_along_axis(neighbours, order, axis=1), np.take_along_axis(distances, order, axis=1)
 
 
 @dataclass
@@ -64,20 +78,20 @@ def weighted_neighbours(
     queries: np.ndarray, points: np.ndarray, skip_self: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each query shares a weight of 1 among its neighbours, by how much nearer they are than the next one."""
-    neighbours, distances = nearest(queries, points, min(NEIGHBOURS, max(2, len(points) // 3)) + 1, skip_self)
-    closeness = (distances[:, -1:] - distances + 1e-6) ** 2
+    neighbours, distances = _neighbourhoods(queries, points, min(NEIGHBOURS, max(2, len(points) // 3)) + 1, skip_self)
+    closeness = (distances.max(axis=1, keepdims=True) - distances + 1e-6) ** 2
     return neighbours, closeness / closeness.sum(axis=1, keepdims=True)
 
 
-def _neighbour_graph(points: np.ndarray, rows: np.ndarray, size: int) -> sparse.csr_array:
-    neighbours, closeness = weighted_neighbours(points, points, skip_self=True)
-    sources = np.repeat(rows, neighbours.shape[1])
-    targets, closeness = rows[neighbours].ravel(), closeness.ravel()
+def _directed_graph(points: np.ndarray, measured: np.ndarray, weight: float) -> sparse.csr_array:
+    rows, size = np.flatnonzero(measured), len(measured)
+    neighbours, closeness = weighted_neighbours(own := points[rows], own, skip_self=True)
+    targets = rows[neighbours]
     # Dividing by the degrees keeps hubs, the most typical patients, from tying the subtypes together.
-    degrees = 1 + np.bincount(targets, closeness, size)
-    scaled = closeness / np.sqrt(degrees[sources] * degrees[targets])
-    directed = sparse.csr_array((scaled, (sources, targets)), shape=(size, size))
-    return directed + directed.T
+    scale = 1 / np.sqrt(1 + np.bincount(targets.ravel(), closeness.ravel(), size))
+    edges = closeness * scale[targets] * (weight * scale[rows, None])
+    starts = np.r_[0, measured.cumsum() * targets.shape[1]]
+    return sparse.csr_array((edges.ravel(), targets.ravel(), starts), shape=(size, size))
 
 
 def joint_points(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -91,11 +105,10 @@ def fuse(scores: np.ndarray, present: np.ndarray, weights: np.ndarray) -> Patien
     complete = present[:, weights > NEGLIGIBLE_WEIGHT].all(axis=1)
     if (weights > NEGLIGIBLE_WEIGHT).sum() > 1 and complete.sum() > FEWEST_JOINT_PATIENTS:
         spaces.append((joint_points(scores, weights), complete, JOINT_WEIGHT))
-    layers = [sparse.csr_array((len(present), len(present)))]
-    for points, measured, weight in spaces:
-        if len(rows := np.flatnonzero(measured)) > 1:
-            layers.append(_neighbour_graph(points[rows], rows, len(present)) * weight)
-    edges = sum(layers[1:], layers[0]).astype(np.float64) ** SHARPNESS
-    degrees = np.stack([layer.sum(axis=1) for layer in layers], axis=1) + 1e-12
+    layers = [_directed_graph(points, measured, weight) for points, measured, weight in spaces if measured.sum() > 1]
+    layers = layers or [sparse.csr_array((len(present), len(present)))]
+    directed, ones = sum(layers[1:], layers[0]), np.ones(len(present))
+    edges = (directed + directed.T) ** SHARPNESS
+    degrees = np.stack([layer @ ones + ones @ layer for layer in layers], axis=1) + 1e-12
     degrees *= (edges.sum(axis=1) / degrees.sum(axis=1))[:, None]
     return PatientGraph(edges, degrees)

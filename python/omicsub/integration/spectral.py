@@ -84,15 +84,19 @@ def spectrum(graph: PatientGraph, count: int) -> Spectrum:
     degrees = graph.degrees.sum(axis=1, keepdims=True) + 1e-12
     # Patients who have only an omic of little weight follow their neighbours, and can't make an axis of their own.
     scale = 1 / np.sqrt(np.maximum(degrees, LEAST_DEGREE * degrees.mean()))
-    walk = graph.edges.multiply(scale).multiply(scale.T).tocsr()
     expected = scale * graph.degrees / np.sqrt(graph.degrees.sum(axis=0))
     if size <= LARGEST_DENSE:
-        values, vectors = linalg.eigh(walk.toarray() - expected @ expected.T, subset_by_index=(size - count, size - 1))
+        walk = graph.edges.astype(np.float32).toarray()
+        walk *= scale.astype(np.float32)
+        walk *= scale.T.astype(np.float32)
+        walk -= expected.astype(np.float32) @ expected.T.astype(np.float32)
+        values, vectors = linalg.eigh(walk, subset_by_index=(size - count, size - 1), check_finite=False)
     else:
-        operator = LinearOperator(walk.shape, lambda x: walk @ x - expected @ (expected.T @ x), dtype=np.float64)
+        edges = graph.edges.multiply(scale).multiply(scale.T).tocsr()
+        operator = LinearOperator(edges.shape, lambda x: edges @ x - expected @ (expected.T @ x), dtype=np.float64)
         start = np.random.default_rng(0).standard_normal(size)
         values, vectors = eigsh(operator, count, which="LA", v0=start, ncv=min(size, 3 * count + 30))
-    return Spectrum(values[::-1], vectors[:, ::-1] / (scale * degrees), (scale**2 * degrees).ravel())
+    return Spectrum(values[::-1].astype(np.float64), vectors[:, ::-1] / (scale * degrees), (scale**2 * degrees).ravel())
 
 
 def kmeans_labels(points: np.ndarray, k: int, tries: int = RESTARTS, weights: np.ndarray | None = None) -> np.ndarray:
