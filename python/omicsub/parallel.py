@@ -5,13 +5,16 @@ from __future__ import annotations
 import ctypes
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
-from functools import cache, partial
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
+
+from omicsub.progress import track
 
 CELLS_PER_BLOCK = 2**20
 MOST_THREADS = 8  # by then memory, and not the cores, sets the pace
@@ -19,6 +22,7 @@ SPARE_LOCKS = 256
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 _threads_owner = os.getpid()
+_allowance: ContextVar[int] = ContextVar("allowance", default=0)  # of threads, while the libraries are held to one
 
 
 def limit_threads_if_forked() -> None:
@@ -50,20 +54,46 @@ def blocks(length: int, width: int, cells: int = CELLS_PER_BLOCK) -> list[slice]
     return [slice(start, min(start + step, length)) for start in range(0, length, step)]
 
 
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+@lru_cache(maxsize=1)
+def _libraries(_imports: int) -> ThreadpoolController:
+    """Finding them is slow, and only an import can bring another."""
+    return ThreadpoolController()
 
 
 def _allowed_threads() -> int:
-    return int(max((library["num_threads"] for library in _blas().info()), default=os.cpu_count() or 1))
+    """As many as NumPy's own products may use, which a user or a sweep can limit."""
+    blas = _libraries(len(sys.modules)).select(user_api="blas").lib_controllers
+    return _allowance.get() or max((library.num_threads for library in blas), default=os.cpu_count() or 1)
 
 
-def in_parallel(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list[Result]:
-    """Do NumPy's work on as many threads as its own products may use, which a user or a sweep can limit."""
+@contextmanager
+def small_steps(small: bool = True) -> Iterator[None]:
+    """Hold BLAS and OpenMP to one thread, though not `in_parallel`.
+
+    Their threads spin while they wait. On small steps they gain nothing, and on a busy machine they lose much.
+    """
+    if not small or _allowance.get():
+        yield
+        return
+    token = _allowance.set(_allowed_threads())
+    try:
+        with _libraries(len(sys.modules)).limit(limits=1):
+            yield
+    finally:
+        _allowance.reset(token)
+
+
+def in_parallel(work: Callable[[Piece], Result], pieces: Sequence[Piece], stage: str | None = None) -> list[Result]:
+    """Spread NumPy's work over the allowed threads. With a `stage`, its progress is shown."""
+    counted = track(pieces, stage) if stage else pieces
     if len(pieces) < 2 or (threads := min(_allowed_threads(), len(pieces), MOST_THREADS)) < 2:
-        return [work(piece) for piece in pieces]
+        return [work(piece) for piece in counted]
     context = copy_context()  # which holds np.errstate
-    single = partial(_blas().limit, limits=1)  # OpenBLAS's limit holds for the process, and MKL's for a thread
-    with single(), ThreadPoolExecutor(threads, initializer=single) as pool:
-        return list(pool.map(lambda piece: context.copy().run(work, piece), pieces))
+    context.run(_allowance.set, 1)
+    single = partial(_libraries(len(sys.modules)).limit, limits=1)  # MKL's and OpenMP's limits hold for one thread
+    with small_steps(), ThreadPoolExecutor(threads, initializer=single) as pool:
+        try:
+            results = pool.map(lambda piece: context.copy().run(work, piece), pieces)
+            return [result for _, result in zip(counted, results, strict=True)]
+        finally:
+            pool.shutdown(cancel_futures=True)  # after Ctrl-C

@@ -42,11 +42,21 @@ def test_a_network_in_the_row_space_equals_the_dense_one_with_mapped_weights():
 @pytest.mark.parametrize("largest_exact", [1500, 10])
 def test_principal_axes_are_the_svds(shape, largest_exact, monkeypatch):
     monkeypatch.setattr(pca, "LARGEST_EXACT", largest_exact)
+    monkeypatch.setattr(pca, "LARGEST_EXACT_NARROW", (0, 0))
     values = centred(*shape) + centred(shape[0], 3, 1) @ centred(shape[1], 3, 2).T / 2
     left, eigenvalues = pca.pca(values, 3)
     expected, singular, _ = np.linalg.svd(values, full_matrices=False)
     np.testing.assert_allclose(eigenvalues, singular[:3] ** 2, rtol=1e-4)
     np.testing.assert_allclose(np.abs(left.T @ expected[:, :3]), np.eye(3), atol=1e-3)
+
+
+@pytest.mark.parametrize("rows", [3, 700])
+def test_a_large_omic_of_low_rank_gets_no_further_axes(rows):
+    values = np.zeros((700, 2100), np.float32)
+    values[:rows] = centred(rows + 1, 3)[1:] @ centred(2100, 3, 1).T
+    left, eigenvalues = pca.pca(values, 16)
+    np.testing.assert_allclose(left @ (left.T @ values), values, atol=1e-3)
+    assert (len(eigenvalues), eigenvalues.sum()) == (3, pytest.approx((values**2).sum(), rel=1e-4))
 
 
 @settings(max_examples=25)

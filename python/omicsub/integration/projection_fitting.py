@@ -60,7 +60,7 @@ def weighted_projection(
             weights.append(feature_weights(values, position, screens, present))
         values *= weights[-1]
         with rows_zeroed(values, noisy):
-            spaces.append(Components.of(values, *pca(values, DEFAULT_RANK)))
+            spaces.append(Components.of(values, *pca(values, DEFAULT_RANK, screens[position].left)))
         spaces[-1].captures[noisy] = np.median(spaces[-1].captures)
     bases = [space.axes for space in spaces]
     scales = [(space.eigenvalues / space.eigenvalues[0]) ** ((FLATTENING - 1) / 2) for space in spaces]

@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 from omicsub.integration.partitions import match, one_hot
 from omicsub.integration.projection import Views
 from omicsub.integration.spectral import Spectrum, spectrum_of
-from omicsub.progress import track
+from omicsub.parallel import in_parallel
 from omicsub.record.fields import Step
 
 RESAMPLES = 16
@@ -54,11 +54,10 @@ def resample(views: Views, largest_k: int) -> list[Resample]:
     patients = len(views.present)
     size = min(max(round(RESAMPLED_SHARE * patients), largest_k + 1), patients, subsample_size(largest_k))
     rng = np.random.default_rng(0)
-    resamples = []
-    for _ in track(range(RESAMPLES), "Resampling patients"):
-        rows = np.sort(rng.choice(patients, size, replace=False))
-        resamples.append(Resample(rows, spectrum_of(views.subset(rows), largest_k)))
-    return resamples
+    draws = [np.sort(rng.choice(patients, size, replace=False)) for _ in range(RESAMPLES)]
+    return in_parallel(
+        lambda rows: Resample(rows, spectrum_of(views.subset(rows), largest_k)), draws, "Resampling patients"
+    )
 
 
 def spectral_init(whole: Spectrum, resamples: list[Resample], k: int) -> SpectralInit:

@@ -17,7 +17,7 @@ from omicsub.integration.projection import Views
 from omicsub.integration.projection_fitting import FEWEST_FEATURES_FOR_NOISE
 from omicsub.integration.screening import Screen
 from omicsub.integration.spectral import spectrum
-from omicsub.progress import track
+from omicsub.parallel import in_parallel
 from omicsub.record.fields import Step
 
 NULL_DRAWS = 39
@@ -57,10 +57,9 @@ def structure_p_value(views: Views, screens: list[Screen], kinds: list[str]) -> 
     tested = _in_large_groups(patterns)
     scores, present, patterns = scores[:, tested], present[tested], patterns[tested]
     draws = [scores, *_rotations(scores, patterns)]
-    spectra = [
-        spectrum(fuse(draw, present, weights), LARGEST_TESTED_K - 1).values
-        for draw in track(draws, "Testing structure")
-    ]
+    spectra = in_parallel(
+        lambda draw: spectrum(fuse(draw, present, weights), LARGEST_TESTED_K - 1).values, draws, "Testing structure"
+    )
     separation = -np.log(np.maximum(1 - np.stack(spectra), 1e-6)).cumsum(axis=1)
     standardised = (separation - separation.mean(axis=0)) / np.maximum(separation.std(axis=0), 1e-9)
     best = standardised.max(axis=1)

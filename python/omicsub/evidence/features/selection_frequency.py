@@ -51,6 +51,8 @@ def times_selected(
     A forest spends nearly all its time on features that can't get there. So each of these sees only the candidates,
     and the features that differ most between the subtypes in its own training patients.
     """
+    if not len(splits):
+        return np.zeros(len(candidates))
     explained = np.hstack([_explained(omic, subtypes, splits) for omic in measured])
     ends, counts = np.cumsum([len(omic.features) for omic in measured]), np.zeros(explained.shape[1])
     length = max(round(SHORTLISTED_SHARE * ends[-1]), SHORTLISTED_PER_CANDIDATE * top)
@@ -58,6 +60,7 @@ def times_selected(
         kept = np.full(ends[-1], classifier is not None)
         kept[candidates] = kept[np.argsort(-explained[split], kind="stable")[:length]] = True
         shortlist = [omic.of_features(own) for omic, own in zip(measured, np.split(kept, ends[:-1]), strict=True)]
-        importance = importances(shortlist, subtypes[splits[split]], classifier, seed, kept.mean())
+        # Under one seed, every split's trees would be offered the same features.
+        importance = importances(shortlist, subtypes[splits[split]], classifier, seed + 1 + split, kept.mean())
         counts[np.flatnonzero(kept)[most_important(importance, top)]] += 1
     return counts[candidates]
