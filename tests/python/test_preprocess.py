@@ -7,6 +7,7 @@ from scipy.stats import zscore
 
 from omicsub import InputError, OmicsubWarning
 from omicsub.integration.prepare import prepare
+from omicsub.preprocessing.moments import column_moments
 from omicsub.preprocessing.recipes import BASELINE, DEFAULT, SMMSN_PAPER, WGME_PAPER
 from omicsub.record.fit import preprocessing_table
 
@@ -61,3 +62,13 @@ def test_wgmes_own_recipe():
 def test_bad_batches_are_named(batch, message, cohort):
     with pytest.raises(InputError, match=message):
         run(cohort[0], DEFAULT, batch=batch(cohort[1].index))
+
+
+@pytest.mark.parametrize("missing", [0, 0.3])
+def test_column_moments_are_numpys_also_far_from_zero(missing):
+    rng = np.random.default_rng(0)
+    values = (rng.standard_normal((300, 2100)) + np.geomspace(1, 1e5, 2100)).astype(np.float32)
+    values[rng.random(values.shape) < missing] = np.nan
+    exact = values.astype(np.float64)
+    expected = np.nanmean(exact, axis=0), np.nanstd(exact, axis=0), np.isfinite(exact).sum(axis=0)
+    np.testing.assert_allclose(column_moments(values), expected, rtol=1e-5)

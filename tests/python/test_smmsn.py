@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 import torch
 from scipy.special import rel_entr, softmax
+from sklearn.metrics import adjusted_rand_score
 
-from omicsub import SMMSN
+from omicsub import SMMSN, methods_text, simulate_cohort
 from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import CPU
 from omicsub.models.smmsn.graph import Anchors, Convolution
-from omicsub.models.smmsn.network import divergence, soft_assignment, target_distribution
+from omicsub.models.smmsn.network import Network, divergence, soft_assignment, target_distribution
 from omicsub.models.smmsn.settings import PRESETS
-from omicsub.models.smmsn.training import build
+from omicsub.models.smmsn.training import objective_on
 
 PATIENTS = 12
 
@@ -26,7 +27,8 @@ def anchors():
 
 def objective_of(anchors, preset, **changes):
     settings = replace(PRESETS[preset], widths=(7, 6, 4), **changes)
-    return build(anchors, np.full(2, 0.5, np.float32), 3, settings, TorchRandom(0, CPU))
+    network = Network(settings.restarts, 2, 5, settings.widths, 3, rng := TorchRandom(0, CPU))
+    return objective_on(anchors, network, np.full(2, 0.5, np.float32), settings, rng)
 
 
 def test_equation_2_on_three_points_in_a_line():
@@ -111,3 +113,11 @@ def test_the_losses_converge(cohort):
     assert list(history["stage"].unique()) == ["pretraining", "guided", "self-supervised"]
     assert history["reconstruction"].iloc[-1] < 0.4 * history["reconstruction"].iloc[0]
     assert history["graph"].iloc[-1] < 0.3 * history["graph"].dropna().iloc[0]
+
+
+def test_a_cohort_trained_in_parts_gets_its_subtypes_though_a_part_lacks_an_omic(monkeypatch):
+    monkeypatch.setitem(PRESETS, "default", replace(PRESETS["default"], batch_size=30))
+    omics, clinical = simulate_cohort(120, (200, 50), effect=2)
+    model = SMMSN(3, n_restarts=1).fit(omics | {"omic2": omics["omic2"][:3]})
+    assert adjusted_rand_score(clinical["subtype"], model.labels_) == 1
+    assert "4 random parts" in methods_text(model)

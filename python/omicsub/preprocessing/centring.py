@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from omicsub.parallel import blocks
+from omicsub.parallel import blocks, in_parallel
 from omicsub.preprocessing.batches import batch_centres
 from omicsub.preprocessing.covariates import fit_slopes, subtract_effects, subtract_estimated_effects
 from omicsub.preprocessing.moments import column_moments
@@ -41,7 +41,10 @@ def centre(values: np.ndarray, batches: np.ndarray, design: np.ndarray) -> Centr
         subtract_effects(values, design, slopes := fit_slopes(values, design, codes))
     mean, sd, _ = column_moments(values)
     centres = batch_centres(values, codes, mean)
-    for rows in blocks(*values.shape):
+
+    def subtract(rows: slice) -> None:
         values[rows] -= centres[codes[rows]] if len(centres) > 1 else centres
+
+    in_parallel(subtract, blocks(*values.shape))
     subtract_estimated_effects(values, design, slopes, sd)
     return Centring(centres, slopes)

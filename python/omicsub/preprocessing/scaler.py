@@ -127,8 +127,4 @@ class Scaler:
 
 def clipped_means(centred: np.ndarray, sd: np.ndarray, clip: float) -> np.ndarray:
     """What clipping the z-scores does to their means."""
-
-    def means(columns: slice) -> np.ndarray:
-        return column_moments(np.clip(centred[:, columns] / sd[columns], -clip, clip))[0]
-
-    return np.concatenate(in_parallel(means, blocks(*centred.shape[::-1]))) if clip else np.zeros_like(sd)
+    return column_moments(centred, clip * sd)[0] / sd if clip else np.zeros_like(sd)

@@ -15,7 +15,7 @@ from omicsub.models.nn.random import TorchRandom
 from omicsub.models.smmsn.graph import Anchors
 from omicsub.models.smmsn.settings import PRESETS
 from omicsub.models.smmsn.trained import TrainedSMMSN
-from omicsub.models.smmsn.training import build, train
+from omicsub.models.smmsn.training import train
 from omicsub.preprocessing.recipes import SMMSN_PAPER
 from omicsub.record.fields import Step
 
@@ -62,9 +62,8 @@ class SMMSN(DeepEstimator):
         widths = tuple(max(width, k) for width in settings.widths)
         settings = replace(settings, restarts=self._restarts(settings.restarts), widths=widths)
         anchors = Anchors.fit(views.points, views.present, settings.neighbours)
-        objective = build(anchors, views.weights, k, settings, rng)
-        history = train(objective, init.memberships)
-        return TrainedSMMSN(objective.network.cpu(), anchors), history, settings.step()
+        network, history = train(anchors, views.weights, init.memberships, settings, rng)
+        return TrainedSMMSN(network.cpu(), anchors), history, settings.step(len(views.present))
 
     def _cpu_seconds(self, views: Views) -> float:
         return 2.6e-4 * self._restarts(PRESETS["default"].restarts) * views.present.size

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -29,12 +29,17 @@ class Anchors:
         distances = [nearest(omic[:2000], omic, neighbours, skip_self=True)[1] for omic in measured]
         return cls(points, present, neighbours, [max(float(omic.mean()), 1e-6) for omic in distances])
 
+    def subset(self, rows: np.ndarray) -> Anchors:
+        return replace(self, points=self.points[:, rows], present=self.present[rows])
+
     def adjacency(self, points: np.ndarray, present: np.ndarray) -> list[sparse.csr_array]:
         """For each omic, the patients' rows of A + I, normalised: columns for the anchors, then for themselves."""
         return [self._rows(omic, points[omic], present[:, omic]) for omic in range(len(points))]
 
     def _rows(self, omic: int, points: np.ndarray, present: np.ndarray) -> sparse.csr_array:
         anchors, rows = np.flatnonzero(self.present[:, omic]), np.flatnonzero(present)
+        if not len(anchors):  # a batch can lack a scarce omic
+            return sparse.eye_array(len(points), len(self.present) + len(points), k=len(self.present), format="csr")
         reference = self.points[omic, anchors]
         found, distances = nearest(points[rows], reference, self.neighbours + 1)
         # A training patient finds itself first, and I already gives that edge. Others drop the spare neighbour.

@@ -12,6 +12,7 @@ class Settings:
     widths: tuple[int, ...]
     neighbours: int
     restarts: int
+    batch_size: int | None  # a larger cohort is cut at random into parts, each with its own graphs, which take turns
     learning_rate: float
     pretraining_steps: int  # the autoencoders alone
     guided_steps: int  # all four losses, with the fused graph's memberships as the target P
@@ -22,18 +23,24 @@ class Settings:
     single_omic_weight: float  # of equation 16 for each omic alone
     cpu_bfloat16: bool
 
-    def step(self) -> Step:
+    def batches(self, patients: int) -> int:
+        return -(-patients // (self.batch_size or patients))
+
+    def step(self, patients: int) -> Step:
         schedule = (
             "trained for {guided_steps} with that clustering as the target"
             if self.guided_steps
             else "given centres by k-means"
         )
         single = ", and {single_omic_weight} for each omic alone" if self.single_omic_weight else ""
+        turns = " Steps took turns among {batches} random parts of the cohort, each with graphs of its own."
+        turns *= self.batches(patients) > 1
         return Step.of(
             "smmsn",
             "SMMSN networks (widths {widths}; {neighbours} neighbours; loss weights {fusion_weight}, "
             f"{{clustering_weight}} and {{graph_weight}}{single}; Adam at {{learning_rate}}) were "
-            f"pretrained for {{pretraining_steps}} steps, {schedule}, and self-supervised for {{free_steps}}.",
+            f"pretrained for {{pretraining_steps}} steps, {schedule}, and self-supervised for {{free_steps}}.{turns}",
+            batches=self.batches(patients),
             **asdict(self) | {"widths": ", ".join(map(str, self.widths))},
         )
 
@@ -46,6 +53,7 @@ PRESETS = {
         widths=(48, 32, 16),
         neighbours=15,
         restarts=6,
+        batch_size=1500,
         learning_rate=1e-2,
         pretraining_steps=15,
         guided_steps=20,
@@ -60,6 +68,7 @@ PRESETS = {
         widths=(500, 500, 2000, 10),
         neighbours=5,
         restarts=1,
+        batch_size=None,
         learning_rate=1e-3,
         pretraining_steps=100,
         guided_steps=0,

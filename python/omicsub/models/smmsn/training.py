@@ -23,7 +23,7 @@ from omicsub.progress import track
 
 @dataclass
 class Objective:
-    """The cohort on the device, and the losses on it."""
+    """A batch of patients on the device, and the losses on it."""
 
     network: Network
     points: Tensor
@@ -78,36 +78,48 @@ class Objective:
         return torch.stack([lambdas[name] * loss for name, loss in losses.items()]).sum()
 
 
-def build(anchors: Anchors, weights: np.ndarray, k: int, settings: Settings, rng: TorchRandom) -> Objective:
-    omics, _, inputs = anchors.points.shape
-    network = Network(settings.restarts, omics, inputs, settings.widths, k, rng)
+def objective_on(
+    anchors: Anchors, network: Network, weights: np.ndarray, settings: Settings, rng: TorchRandom
+) -> Objective:
     points, present, shares = (torch.tensor(a, device=rng.device) for a in (anchors.points, anchors.present, weights))
     convolution = Convolution(anchors.own_adjacency(), settings.restarts, rng.device)
     return Objective(network, points, present, shares, convolution, settings, rng)
 
 
-def train(objective: Objective, memberships: np.ndarray) -> pd.DataFrame:
-    settings, network = objective.settings, objective.network
-    guide = torch.tensor(memberships, device=objective.rng.device)
+def _deal(memberships: np.ndarray, present: np.ndarray, parts: int) -> list[np.ndarray]:
+    """Random parts that are alike in their omics and clusters."""
+    order = np.lexsort((np.random.default_rng(0).random(len(present)), memberships.argmax(axis=1), *present.T))
+    return [np.sort(order[first::parts]) for first in range(parts)]
+
+
+def train(
+    anchors: Anchors, weights: np.ndarray, memberships: np.ndarray, settings: Settings, rng: TorchRandom
+) -> tuple[Network, pd.DataFrame]:
+    omics, patients, inputs = anchors.points.shape
+    network = Network(settings.restarts, omics, inputs, settings.widths, memberships.shape[1], rng)
+    parts = _deal(memberships, anchors.present, settings.batches(patients))
+    objectives = [objective_on(anchors.subset(rows), network, weights, settings, rng) for rows in parts]
+    guides = [torch.tensor(memberships[rows], device=rng.device) for rows in parts]
     optimiser = Adam(network.parameters(), settings.learning_rate)
     history = History("reconstruction", "fusion", "clustering", "graph", "single_omic")
     stages = ["pretraining"] * settings.pretraining_steps + ["guided"] * settings.guided_steps
     stages += ["self-supervised"] * settings.free_steps
     for step, stage in enumerate(track(stages, "Training SMMSN")):
         if step == settings.pretraining_steps:
-            network.centres.data = _initial_centres(objective, guide)
+            network.centres.data = _initial_centres(objectives, torch.cat(guides), settings)
             optimiser = Adam(network.parameters(), settings.learning_rate)
+        objective, guide = objectives[step % len(parts)], guides[step % len(parts)]
         losses = objective.losses(stage, guide)
         total = objective.total(losses)
         optimiser.descend(total)
         history.record(stage, total, **losses)
-    return history.table()
+    return network, history.table()
 
 
 @torch.no_grad()
-def _initial_centres(objective: Objective, guide: Tensor) -> Tensor:
-    latent = objective.latent()
-    if objective.settings.guided_steps:
+def _initial_centres(objectives: list[Objective], guide: Tensor, settings: Settings) -> Tensor:
+    latent = torch.cat([objective.latent() for objective in objectives], dim=1)
+    if settings.guided_steps:
         return guide.T @ latent / guide.sum(dim=0).clamp(min=1e-6).unsqueeze(1)
     k_means = KMeans(guide.shape[1], n_init=20, random_state=0)
     return latent.new_tensor(np.stack([k_means.fit(points).cluster_centers_ for points in latent.cpu().numpy()]))
