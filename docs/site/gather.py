@@ -10,6 +10,7 @@ from pathlib import Path
 import omicsub
 
 ROOT = Path(__file__).parents[2]
+PAGE_BREAK = "PAGEBREAK"
 MARKDOWN_LINK = re.compile(r"\]\((?!http)([^)#]+)")
 
 
@@ -64,17 +65,23 @@ def python_reference(folder: Path) -> None:
     write(folder / "index.md", f"# Python\n{sections}")
 
 
+def help_body(topic: Path) -> str:
+    """Headed by the topic's name, with R's title under it."""
+    html = topic.read_text(encoding="utf-8")
+    return re.sub(r"(?s).*?<h2[^>]*>(.*?)</h2>(.*)</main>.*", rf"<h2>{topic.stem}</h2><p>\1</p>\2", html)
+
+
 def r_reference(folder: Path) -> None:
     """R turns each help page into HTML, and pandoc that into Markdown."""
     folder.mkdir(parents=True)
     convert = "for (rd in dir('man', full.names = TRUE)) tools::Rd2HTML(rd, file.path(commandArgs(TRUE), basename(rd)))"
     subprocess.run(["Rscript", "-e", convert, folder], cwd=ROOT, check=True)
     topics = sorted(folder.glob("*.Rd"))
-    for topic in topics:
-        html = topic.read_text(encoding="utf-8")
-        body = re.sub(r"(?s).*?<h2[^>]*>(.*?)</h2>", rf"<h2>{topic.stem}</h2><p>\1</p>", html, count=1)
-        pandoc = ["pandoc", "--from=html-native_divs", "--to=gfm", "--shift-heading-level-by=-1", "--wrap=none"]
-        markdown = subprocess.run(pandoc, input=body, capture_output=True, encoding="utf-8", check=True).stdout
+    # Starting pandoc takes longer than converting a page, so it gets them all at once.
+    html = f"<p>{PAGE_BREAK}</p>".join(map(help_body, topics))
+    pandoc = ["pandoc", "--from=html-native_divs-auto_identifiers", "--to=gfm", "--shift-heading-level-by=-1"]
+    run = subprocess.run([*pandoc, "--wrap=none"], input=html, capture_output=True, encoding="utf-8", check=True)
+    for topic, markdown in zip(topics, run.stdout.split(f"\n{PAGE_BREAK}\n\n"), strict=True):
         write(topic.with_suffix(".md"), markdown)
         topic.unlink()
     write(folder / "index.md", "# R\n" + toctree([topic.stem for topic in topics]))
