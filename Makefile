@@ -7,7 +7,10 @@ VERSION := $(shell sed -n 's/^Version: //p' DESCRIPTION)
 IN_ENV := PATH="$(PREFIX)/bin:$$PATH" RETICULATE_PYTHON="$(PREFIX)/bin/python" \
 	R_LIBS="$(CURDIR)/build/library:$(PREFIX)/lib/R/library:/usr/lib/R/site-library"
 
-.PHONY: env demo test test-python test-r lint format docs site benchmark
+# With YIELD=nice, these and `installs` give way to R's build and check.
+test-python lint site: IN_ENV += $(YIELD)
+
+.PHONY: env demo test test-python tarball test-r installs lint format docs site benchmark
 
 env: .conda/.built
 
@@ -30,19 +33,24 @@ demo: $(DEMO_ENV)/.built
 test: test-python test-r
 
 test-python: env
-	$(IN_ENV) OMP_NUM_THREADS=1 pytest --numprocesses auto --maxprocesses 4
+	OMP_NUM_THREADS=1 $(IN_ENV) pytest --numprocesses auto --maxprocesses 4
 
-# Building runs the vignettes, so the check need not run them again.
-test-r: env
+tarball: env
 	rm -rf build/r && mkdir -p build/r/omicsub build/r/no-packages/src/contrib
 	touch build/r/no-packages/src/contrib/PACKAGES
 	echo 'options(repos = "file://$(CURDIR)/build/r/no-packages")' > build/r/Rprofile
 	git ls-files -z --cached --others --exclude-standard | tar --null -cf - -T - | tar -xf - -C build/r/omicsub
 	cd build/r && $(IN_ENV) R CMD build omicsub
+
+# Building has run the vignettes, so the check need not run them again.
+test-r: tarball
 	cd build/r && $(IN_ENV) _R_CHECK_FORCE_SUGGESTS_=$(if $(CI),true,false) R_PROFILE_USER="$(CURDIR)/build/r/Rprofile" \
 		R CMD check --no-manual --no-vignettes omicsub_$(VERSION).tar.gz
 	grep -E '^\[ FAIL' build/r/omicsub.Rcheck/tests/testthat.Rout | tail -n 1
 	! grep -E '^Status: .*(ERROR|WARNING)' build/r/omicsub.Rcheck/00check.log
+
+installs: tarball
+	$(YIELD) bash .ci/installs
 
 lint: env
 	$(IN_ENV) ruff check .
