@@ -70,6 +70,14 @@ class _Bar(tqdm):
             shown["bar_format"] = COUNTED if outer.total else OPEN_ENDED
         return shown
 
+    @property
+    def is_drawn(self) -> bool:
+        return not self.disable and self.last_print_t >= self.start_t + self.delay
+
+    def display(self, msg: str | None = None, pos: int | None = None) -> Any:
+        """Blank the whole line at the end, since a terminal's ^C stands beyond the bar."""
+        return super().display(" " * self.ncols if msg == "" else msg, pos)
+
     @contextmanager
     def ticking(self) -> Iterator[None]:
         """Keep the clock running through a long step, and give each warning a line of its own."""
@@ -81,7 +89,8 @@ class _Bar(tqdm):
 
         def clear_and_show(*details: Any, **named: Any) -> None:
             with self.get_lock():
-                self.clear()
+                if self.is_drawn:
+                    self.clear()
                 show_warning(*details, **named)
 
         (clock := threading.Thread(target=tick, daemon=True)).start()
@@ -131,7 +140,7 @@ def track(items: Iterable[Item], stage: str, total: int | None = None) -> Iterat
     bar.stages.append(own := _Stage(stage, total or length_hint(items), time.monotonic()))
     try:
         # A new stage is named at once: without the clock, the last one's name would stay through its first step.
-        if not bar.update(0) and len(bar.stages) == 1 and not bar.disable and bar.last_print_t > bar.start_t:
+        if not bar.update(0) and len(bar.stages) == 1 and bar.is_drawn:
             bar.refresh()
         for item in items:
             yield item
