@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -32,6 +33,17 @@ def fitted(request, cohort):
 @pytest.fixture(params=["SMMSN", "SubtypeWGME"])
 def deep(request):
     return getattr(omicsub, request.param)
+
+
+@pytest.fixture
+def brief_training(monkeypatch):
+    """A few steps of each phase, for tests of the interface, which don't ask what the networks learn."""
+    from omicsub.models.smmsn import settings as smmsn
+    from omicsub.models.wgme import settings as wgme
+
+    brief = replace(smmsn.PRESETS["default"], pretraining_steps=3, guided_steps=5, free_steps=5)
+    monkeypatch.setitem(smmsn.PRESETS, "default", brief)
+    monkeypatch.setitem(wgme.PRESETS, "default", replace(wgme.PRESETS["default"], most_steps=10))
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ from scipy import stats
 
 import omicsub
 from omicsub import InputError
+from omicsub.models.wgme.settings import PRESETS
 
 
 def test_each_column_gets_a_test_that_fits():
@@ -57,7 +60,8 @@ def test_labelings_side_by_side(reference):
         omicsub.compare_subtypes({"named": merged, "bare": merged.to_numpy()})
 
 
-def test_every_method_is_benchmarked(cohort):
+def test_every_method_is_benchmarked(cohort, monkeypatch):
+    monkeypatch.setitem(PRESETS, "paper", replace(PRESETS["paper"], most_steps=10))
     table = omicsub.benchmark_methods(cohort[0], 3, cohort[1], known="subtype", each_omic=False).set_index("method")
     assert list(table.index) == ["smmsn", "wgme", "graph", "snf", "nemo", "mcca", "subtype-gan"]
     # The published network's latent space is wider than this cohort, and learns each patient's noise.

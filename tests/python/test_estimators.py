@@ -47,7 +47,7 @@ def test_the_order_of_patients_features_and_omics_changes_nothing(fitted, cohort
     pd.testing.assert_frame_equal(again.loc[fitted.assignments_.index], fitted.assignments_, check_exact=True)
 
 
-def test_a_fit_leaves_the_caller_alone(deep, cohort):
+def test_a_fit_leaves_the_caller_alone(deep, cohort, brief_training):
     def snapshot():
         threads = torch.get_num_threads(), [pool["num_threads"] for pool in threadpool_info()]
         return torch.get_rng_state().tolist(), pickle.dumps(np.random.get_state()), random.getstate(), threads  # noqa: NPY002

@@ -31,7 +31,7 @@ ESTIMATORS = [SMMSN(2, n_restarts=1), SubtypeWGME(2, n_restarts=1), FusedGraph(2
 
 @pytest.mark.filterwarnings("ignore")
 @parametrize_with_checks(ESTIMATORS, expected_failed_checks=lambda _: EXPECTED_FAILURES)
-def test_scikit_learns_checks(estimator, check, monkeypatch):
+def test_scikit_learns_checks(estimator, check, monkeypatch, brief_training):
     # The checks fit hundreds of times, and look at the interface only.
     monkeypatch.setattr("omicsub.integration.structure_test.NULL_DRAWS", 1)
     monkeypatch.setattr("omicsub.integration.stability.RESAMPLES", 1)
