@@ -94,7 +94,7 @@ def plot_oncoprint(
     ax.hlines(np.arange(len(names)) + 0.5, -0.5, len(subtypes) - 0.5, color="white", linewidth=2)
     for row, text in enumerate(["adjusted p", *p_values] if p_values else []):
         ax.annotate(text, (1.01, row), xycoords=ax.get_yaxis_transform(), va="center", fontsize=style.SMALL)
-    ax.set_axis_off()
+    style.hide_axes(ax)
     style.divide(ax, subtypes)
     ax.legend(handles=key, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=5, frameon=False, fontsize=style.SMALL)
     return figure

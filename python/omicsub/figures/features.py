@@ -112,7 +112,7 @@ def plot_omics(
         standard = (values - values.mean()) / values.std().clip(lower=1e-9)
         image = ax.imshow(standard.T, aspect="auto", interpolation="nearest", cmap=shades, vmin=-2.5, vmax=2.5)
         style.name_heatmap_rows(ax, values.columns, 34, 7)
-        ax.set_axis_off()
+        style.hide_axes(ax)
         style.divide(ax, subtypes)
         ax.annotate(style.label(name, 20), (1.015, 0.5), xycoords="axes fraction", va="center")
     figure.colorbar(image, ax=axes[-1], location="bottom", shrink=0.3, aspect=25, label="z-score (grey: not measured)")
@@ -181,7 +181,7 @@ def violins(panels: list[tuple[str, pd.Series, pd.Series]], colours: Colours, co
     for ax, (name, column, subtypes) in zip(axes, panels, strict=True):
         _violins(ax, column, subtypes, colours, rng)
         style.title(ax, "\n".join(style.label(line, 28) for line in name.split("\n")), 9)
-        ax.xaxis.set_visible(False)
+        ax.xaxis.set(ticks=[], visible=False)
     figure.legend(
         handles=style.swatches(colours), loc="outside lower center", ncols=min(len(colours), 4), frameon=False
     )

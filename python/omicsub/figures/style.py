@@ -12,7 +12,6 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import NullLocator
 
 from omicsub.palette import Colours
 
@@ -112,7 +111,7 @@ def colour_strip(ax: Axes, values: pd.Series, colours: Mapping[Any, str], name: 
     """One cell per patient, above a heatmap."""
     ax.imshow([rgb(values, colours)], aspect="auto", interpolation="nearest")
     name_heatmap_rows(ax, [name])
-    ax.set_axis_off()
+    hide_axes(ax)
 
 
 def rgb(values: pd.Series, colours: Mapping[Any, str]) -> np.ndarray:
@@ -128,9 +127,13 @@ def name_heatmap_rows(ax: Axes, names: Iterable[object], longest: int = 28, size
         ax.text(0, row, label(name, longest), transform=beside, ha="right", va="center_baseline", size=size)
 
 
+def hide_axes(ax: Axes) -> None:
+    ax.set(xticks=[], yticks=[])  # hidden ticks would still be made
+    ax.set_axis_off()
+
+
 def bare(ax: Axes) -> None:
-    for axis in ax.xaxis, ax.yaxis:
-        axis.set_major_locator(NullLocator())
+    ax.set(xticks=[], yticks=[])
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
 

@@ -33,11 +33,11 @@ def fit_fonts(figure: Figure) -> set[str]:
 
 @cache
 def _latin_font() -> Path:
-    """Each PDF embeds the glyphs that it uses, and cutting them from the whole font takes five times as long."""
+    """Each PDF embeds the glyphs that it uses, and cutting them from the whole font takes ten times as long."""
     folder = tempfile.mkdtemp(prefix="omicsub-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    options = subset.Options(glyph_names=True, recommended_glyphs=True, legacy_kern=True, layout_features=["kern"])
-    options.drop_tables += ["FFTM", "MATH"]
+    options = subset.Options(glyph_names=True, recommended_glyphs=True, legacy_kern=True)
+    options.drop_tables += ["FFTM", "GDEF", "GPOS", "GSUB", "MATH"]  # the kern table is enough for Latin text
     cutter = subset.Subsetter(options)
     cutter.populate(text="".join(LATIN))
     with subset.load_font(OWN_FONT, options) as font:
