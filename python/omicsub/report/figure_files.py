@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
 DOTS_PER_INCH = 150
-SETTINGS = {
+SETTINGS: dict[Any, object] = {
     "figure.autolayout": False,  # these two would put a layout engine back
     "figure.constrained_layout.use": False,
     "text.hinting": "no_hinting",  # quicker, and a text is as wide as in the PDF
@@ -49,7 +50,7 @@ def _pin_labels(ax: Axes) -> None:
 
 def _enlarge(image: AxesImage) -> None:
     """Spare the PDF its resampling. Cells are repeated up to the PNG's dots, since some viewers blur large pixels."""
-    cells, box = image.to_rgba(image.get_array(), bytes=True), image.get_window_extent()
+    cells, box = image.to_rgba(np.ma.asarray(image.get_array()), bytes=True), image.get_window_extent()
     for axis, dots in enumerate(np.abs([box.height, box.width]).astype(int) + 1):
         count = cells.shape[axis]
         size = min(count * max(1, dots // count), 2 * dots)
