@@ -23,7 +23,8 @@ test_that("a large MAF comes back sparse, and goes in again with its notes", {
   maf <- data.frame(
     Hugo_Symbol = paste0("G", 1:5001), Tumor_Sample_Barcode = paste0("P", 1:5001), Variant_Classification = "Missense"
   )
-  write.csv(maf, path <- withr::local_tempfile(fileext = ".maf"), row.names = FALSE)
+  path <- withr::local_tempfile(fileext = ".maf")
+  write.csv(maf, path, row.names = FALSE)
   omic <- read_omic(path)
   expect_s4_class(omic, "dgCMatrix")
   expect_equal(as.matrix(omic[c("G7", "G8"), c("P7", "P9")]), rbind(G7 = c(P7 = 1, P9 = 0), G8 = 0))
