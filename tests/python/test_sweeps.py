@@ -19,7 +19,7 @@ GRID = {"k": [2, 3], "methods": ["nemo", "mcca"], "resamples": 2}
 
 @pytest.fixture(scope="module")
 def cohorts(cohort, acc):
-    return {"planted": cohort[0], "acc": acc[0]}
+    return {"planted": cohort[0], "acc": {name: acc[0][name] for name in ("mrna", "mutation")}}
 
 
 @pytest.fixture(scope="module")
