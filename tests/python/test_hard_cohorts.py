@@ -89,7 +89,7 @@ def test_sparse_mutations_give_the_dense_result_without_being_made_dense(batches
     calls = rng.random((90, 600)) < (rng.random((3, 600)) ** 6 / 2)[np.arange(90) % 3]
     batch = np.arange(90) // 45 % batches
     expected = SMMSN(3).fit([calls], batch=batch).assignments_
-    monkeypatch.setattr("omicsub.cohort.omic._copy", None)
+    monkeypatch.setattr("omicsub.cohort.omic._rearranged", None)
     monkeypatch.setattr("omicsub.cohort.omic.check_memory", None)
     pd.testing.assert_frame_equal(
         SMMSN(3).fit([sparse.csc_array(calls)], batch=batch).assignments_, expected, atol=0.02
