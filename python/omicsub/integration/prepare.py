@@ -84,25 +84,33 @@ class PreparedCohort:
     def sex(self) -> InferredSex:
         return infer_sex(self._standardised.cohort, self._kinds)
 
+    @property
+    def _reasons(self) -> dict[str, np.ndarray]:
+        return {} if self.keep_sex else self.sex.reasons
+
     @cached_property
     def set_aside(self) -> DropLog:
         """The features that get no weight."""
-        reasons, dropped = {} if self.keep_sex else self.sex.reasons, DropLog()
+        reasons, dropped = self._reasons, DropLog()
         for omic in (omic for omic in self._standardised.cohort.omics if omic.name in reasons):
             for reason in (ON_SEX_CHROMOSOME, TRACKS_SEX):
                 dropped.features(omic.name, omic.features[reasons[omic.name] == reason], reason)
         return dropped
 
+    def unweighted(self) -> Cohort:
+        """The standardised omics, with 0 for the features that are set aside, until `integrated` weighs them."""
+        cohort, reasons = self._standardised.cohort, self._reasons
+        for omic in (omic for omic in cohort.omics if omic.name in reasons):
+            omic.values *= reasons[omic.name] == ""
+        return cohort
+
     @cached_property
     def integrated(self) -> Integrated:
-        cohort, kinds = self._standardised.cohort, self._kinds
-        set_aside = {} if self.keep_sex else self.sex.reasons
-        for omic in (omic for omic in cohort.omics if omic.name in set_aside):
-            omic.values *= set_aside[omic.name] == ""
+        cohort, kinds = self.unweighted(), self._kinds
         screens = [screen(omic.values, kinds[omic.name] in DISCRETE) for omic in track(cohort.omics, "Screening omics")]
         projection, views = weighted_projection([omic.values for omic in cohort.omics], cohort.present(), screens)
         flags, weighting = flag_table(cohort, screens), weighting_steps([*kinds], views.weights, screens, views.present)
-        steps = [*sex_steps(set_aside), *flag_steps(flags), *weighting, PCA]
+        steps = [*sex_steps(self._reasons), *flag_steps(flags), *weighting, PCA]
         if len(views.present) > MOST_TRAINING_PATIENTS:
             sample = "The next steps took a random {patients:,} patients, and the others were assigned as new ones are."
             steps.append(Step.of("sampling", sample, patients=len(training_views(views).present)))
@@ -116,8 +124,12 @@ class PreparedCohort:
         """The same kinds and covariates for a part of the cohort."""
         if self.annotated.cohort.patients.isin(patients).all():
             return self
+        return self.anew(patients, self.reusable)
+
+    def anew(self, patients: pd.Index, reusable: bool = False) -> PreparedCohort:
+        """The same, with no stage computed yet. This cohort must be `reusable`."""
         part = replace(self.annotated, cohort=subset(self.annotated.cohort, patients))
-        return PreparedCohort(part, self.reusable, self.keep_sex)
+        return PreparedCohort(part, reusable, self.keep_sex)
 
     def of_omics(self, names: Collection[str]) -> PreparedCohort:
         """The same for some of the omics, and the patients who have any of them."""
@@ -141,5 +153,5 @@ def prepare(
     if not isinstance(keep_sex, bool | np.bool_):
         raise InputError(f"`keep_sex` must be true or false, not {keep_sex!r}.")
     covariates = as_covariates(adjust)
-    cohort = omics if isinstance(omics, Cohort) else align(as_tables(omics))
+    cohort = omics if isinstance(omics, Cohort) else align(as_tables(omics, single_use=True))
     return PreparedCohort(annotate(cohort, kinds, batch, covariates), reusable, keep_sex)

@@ -14,14 +14,16 @@ from omicsub.evidence.features.measurements import as_clustered, prepare_like_fi
 from omicsub.evidence.subjects import Subjects
 from omicsub.integration.partitions import one_hot
 from omicsub.integration.prepare import PreparedCohort
-from omicsub.integration.spectral import spectrum_of
+from omicsub.integration.refits import MOST_FEATURES, Refits
 from omicsub.integration.stability import RESAMPLED_SHARE
 from omicsub.models.registry import build
+from omicsub.parallel import in_parallel
 from omicsub.progress import reporting, track
 from omicsub.record.fields import METHOD_NAMES, FitRecord
 from omicsub.record.fit import Fit
 
 MOST_PATIENTS = 500
+STAGE = "Refitting on resamples"
 AMBIGUOUS = (0.1, 0.9)
 MERGED = " As the fit's clusters were merged, each refitted cluster joined the subtype that most of its patients have."
 
@@ -53,13 +55,18 @@ def _starts_from_graph(record: FitRecord) -> bool:
     return record.method == "graph" or record.params.get("preset") == "default"
 
 
-def _refit(record: FitRecord, prepared: PreparedCohort) -> pd.Series:
-    """Labels from 0, by patient key."""
+def _refits(
+    record: FitRecord, prepared: PreparedCohort, patients: pd.Index, draws: list[pd.Index]
+) -> tuple[list[pd.Series], str]:
+    """Each draw's labels from 0, by patient key, and what was repeated for them."""
     if not _starts_from_graph(record):
-        model = build(record.method, **record.params | {"n_clusters": record.k}).fit_prepared(prepared)
-        return model.assignments_["subtype"] - 1
-    labels = spectrum_of(prepared.integrated.views, record.k).partition(record.k)
-    return pd.Series(labels, prepared.standardised().cohort.patients)
+        model = build(record.method, **record.params | {"n_clusters": record.k})
+        fits = (model.fit_prepared(prepared.anew(draw, reusable=True)) for draw in track(draws, STAGE))
+        return [fit.assignments_["subtype"] - 1 for fit in fits], f"preprocessing and {METHOD_NAMES[record.method]}"
+    refits = Refits.of(prepared.anew(patients))
+    narrowed = f" (from each omic's {MOST_FEATURES:,} most variable features at most)" * refits.narrowed
+    repeated = f"the weights{narrowed}, the principal components and the spectral clustering of the fused graph"
+    return in_parallel(lambda draw: refits.partition(draw, record.k), draws, STAGE), repeated
 
 
 def consensus_of(fit: Fit, prepared: PreparedCohort, resamples: int, most_patients: int, seed: int) -> Consensus:
@@ -68,14 +75,14 @@ def consensus_of(fit: Fit, prepared: PreparedCohort, resamples: int, most_patien
     rng, table = np.random.default_rng(seed), fit.ordered()
     available = table.index.intersection(prepared.annotated.cohort.patients).sort_values()
     table = table[table.index.isin(rng.permutation(available)[:most_patients])]
-    prepared, patients = prepared.of_patients(table.index), table.index.sort_values()
+    patients = table.index.sort_values()
+    draws = [pd.Index(rng.permutation(patients)[: round(RESAMPLED_SHARE * len(patients))]) for _ in range(resamples)]
+    with collecting():  # what is wrong with the cohort was said by the fit
+        refitted, repeated = _refits(fit.record, prepared, patients, draws)
     codes, subtypes = pd.factorize(table["subtype"], sort=True)
     members = one_hot(codes, len(subtypes))
     together, drawn, jaccard = np.zeros((len(table),) * 2), np.zeros((len(table),) * 2), []
-    for _ in track(range(resamples), "Refitting on resamples"):
-        chosen = pd.Index(rng.permutation(patients)[: round(RESAMPLED_SHARE * len(patients))])
-        with collecting():  # what is wrong with the cohort was said by the fit
-            labels = _refit(fit.record, prepared.of_patients(chosen))
+    for labels in refitted:
         found = np.zeros((len(table), fit.record.k))
         found[table.index.get_indexer(labels.index), labels] = 1
         if fit.record.k > len(subtypes):
@@ -96,19 +103,17 @@ def consensus_of(fit: Fit, prepared: PreparedCohort, resamples: int, most_patien
         table["subtype"].set_axis(names),
         float(np.mean((pairs > AMBIGUOUS[0]) & (pairs < AMBIGUOUS[1]))),
         pd.DataFrame(summary),
-        _method(fit.record, resamples, len(table), len(available)) + MERGED * (fit.record.k > len(subtypes)),
+        _method(fit.record, repeated, resamples, len(table), len(available)) + MERGED * (fit.record.k > len(subtypes)),
     )
 
 
-def _method(record: FitRecord, resamples: int, used: int, available: int) -> str:
-    refitted = f"preprocessing and {METHOD_NAMES[record.method]}"
-    if _starts_from_graph(record):
-        refitted = "preprocessing, the weights, the principal components and the spectral clustering of the fused graph"
-    networks = " The networks were not trained again." * (record.params.get("preset") == "default")
+def _method(record: FitRecord, repeated: str, resamples: int, used: int, available: int) -> str:
+    kept = " Preprocessing was done once." * _starts_from_graph(record)
+    kept += " The networks were not trained again." * (record.params.get("preset") == "default")
     whom = f"the {used:,} patients" if used == available else f"a random {used:,} of the {available:,} patients"
     return (
-        f"For consensus clustering, {refitted} were repeated on {resamples} draws of "
-        f"{RESAMPLED_SHARE:.0%} of {whom}.{networks}"
+        f"For consensus clustering, {repeated} were repeated on {resamples} draws of "
+        f"{RESAMPLED_SHARE:.0%} of {whom}.{kept}"
     )
 
 
@@ -125,8 +130,9 @@ def consensus_subtypes(
 ) -> Consensus:
     """Refit on draws of 80% of the patients, and count how often each pair shares a subtype.
 
-    Preprocessing, the weights and the graph are all fitted again. For a default `SMMSN` or `SubtypeWGME`, each refit
-    ends with the spectral clustering that the networks start from; any other model is refitted whole.
+    For `FusedGraph`, and a default `SMMSN` or `SubtypeWGME`, the omics are preprocessed once, and the weights, the
+    components and the spectral clustering that the networks start from are fitted again. Any other model is refitted
+    whole.
 
     Parameters
     ----------

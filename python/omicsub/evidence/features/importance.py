@@ -12,9 +12,11 @@ from omicsub.evidence.features.forest import feature_names, importances
 from omicsub.evidence.features.measurements import Measured, measure_subtypes
 from omicsub.evidence.subjects import Subjects
 from omicsub.preprocessing.regions import as_regions, regions_of
+from omicsub.progress import reporting
 
 
 @documented()
+@reporting()
 def omics_importance(
     subtypes: Subtypes,
     omics: Omics,

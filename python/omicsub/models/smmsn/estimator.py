@@ -66,7 +66,8 @@ class SMMSN(DeepEstimator):
         return TrainedSMMSN(network.cpu(), anchors), history, settings.step(len(views.present))
 
     def _cpu_seconds(self, views: Views) -> float:
-        return 2.6e-4 * self._restarts(PRESETS["default"].restarts) * views.present.size
+        settings = PRESETS["default"]
+        return 2.6e-4 * self._restarts(settings.restarts) * views.present.size / settings.batches(len(views.present))
 
     def _restore_trained(self, state: dict[str, Any]) -> Trained:
         return TrainedSMMSN.from_state(state)
