@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ import pandas as pd
 import omicsub
 from omicsub.cli import follow_ups
 from omicsub.cli.inputs import Inputs, given_options, input_files, pairs, read_inputs
+from omicsub.cohort.containers import Table
 from omicsub.integration.prepare import prepare
 from omicsub.io.write import write_csv
 from omicsub.models.registry import build
@@ -49,7 +50,7 @@ def execute(arguments: Namespace) -> None:
 def _check(arguments: Namespace) -> InputCheck:
     given = read_inputs(arguments)
     options = given.preprocessing | given_options(arguments, "keep_sex", "endpoint", "time", "event", "time_unit")
-    return omicsub.check_inputs(given.omics or {}, given.clinical, **options)
+    return omicsub.check_inputs(_for_single_use(given.omics), given.clinical, **options)
 
 
 def _report_options(arguments: Namespace, given: Inputs) -> ReportOptions:
@@ -71,13 +72,18 @@ def _write_report(context: ReportContext, scratch: Path, assets: str = "") -> No
     (scratch / "report.html").write_text(render_report(context, scratch / assets), encoding="utf-8")
 
 
+def _for_single_use(omics: Mapping[str, Any] | None) -> dict[str, Any]:
+    """What was read from files is aligned once, and so can be in its own memory."""
+    return {name: replace(x, single_use=True) if isinstance(x, Table) else x for name, x in (omics or {}).items()}
+
+
 def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     settings = given_options(arguments, "preset", "whole_encoder", "n_restarts", "n_neighbors", "device", "keep_sex")
     given = read_inputs(arguments)
     model = build(arguments.method, n_clusters=arguments.k, random_state=arguments.seed, kinds=given.kinds, **settings)
     model.check_params()
     if arguments.no_report:
-        model.fit(given.omics or {}, batch=given.batch, adjust=given.adjust)
+        model.fit(_for_single_use(given.omics), batch=given.batch, adjust=given.adjust)
         write_csv(model.assignments_, scratch / "subtypes.csv")
         if len(flagged := getattr(model, "flagged_", [])):
             write_csv(flagged, scratch / "flagged.csv")
@@ -88,7 +94,7 @@ def _run(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 
         options = _report_options(arguments, given)  # a mistake there is better found before the fit
         prepared = prepare(
-            given.omics or {},
+            _for_single_use(given.omics),
             given.kinds,
             given.batch,
             given.adjust,
@@ -117,7 +123,7 @@ def _report(arguments: Namespace, scratch: Path) -> pd.DataFrame:
 def _select_k(arguments: Namespace, scratch: Path) -> pd.DataFrame:
     given = read_inputs(arguments)
     options = given.preprocessing | given_options(arguments, "keep_sex")
-    table = omicsub.select_k(given.omics or {}, arguments.k, **options)
+    table = omicsub.select_k(_for_single_use(given.omics), arguments.k, **options)
     write_csv(table, scratch / "select_k.csv")
     return table
 

@@ -46,9 +46,11 @@ class Omic:
             self.values, self.patients, self.typed = self.values[keep], self.patients[keep], self.typed[keep]
 
     def keep_features(self, keep: np.ndarray) -> None:
-        """Shift the kept columns left, row by row, so that a large omic is never held twice."""
+        """Where many are kept, they are shifted left, row by row, so that a large omic is never held twice."""
         if isinstance(self.values, CentredSparse):
             self.values, self.features = self.values.columns(keep), self.features[keep]
+        elif not keep.all() and (not self.values.flags.writeable or keep.mean() < 0.25):
+            self.values, self.features = self.values.compress(keep, axis=1), self.features[keep]
         elif not keep.all():
             patients, width = len(self.values), int(keep.sum())
             packed = self.values.reshape(-1)[: patients * width].reshape(patients, width)

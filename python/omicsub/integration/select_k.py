@@ -14,10 +14,11 @@ from omicsub.docstrings import documented
 from omicsub.integration.candidate_ks import candidate_ks, check_distinct
 from omicsub.integration.graph import FUSION, joint_points
 from omicsub.integration.prepare import PreparedCohort, prepare
-from omicsub.integration.projection import training_views
+from omicsub.integration.projection import Views, training_views
 from omicsub.integration.spectral import SPECTRAL_CLUSTERING, spectrum_of
 from omicsub.integration.stability import STABILITY, SpectralInit, resample, spectral_init
 from omicsub.integration.structure_test import SIGNIFICANCE, report_structure
+from omicsub.parallel import small_steps
 from omicsub.progress import reporting, track
 from omicsub.record.fields import Step
 
@@ -35,6 +36,11 @@ def choose(prepared: PreparedCohort, k: Iterable[int] | int | None) -> Selection
     """Cluster the fused graph at each k, and weigh the evidence for each."""
     ks = check_distinct(candidate_ks(k, len(prepared.annotated.cohort.names)), prepared.standardised().cohort)
     views = training_views(prepared.integrated.views)
+    return _choose_among(ks, views, prepared.structure_p_value, given=k is not None)
+
+
+@small_steps()
+def _choose_among(ks: list[int], views: Views, p_value: float, given: bool) -> Selection:
     whole = spectrum_of(views, max(ks))
     resamples = resample(views, max(ks))
     inits = {k: spectral_init(whole, resamples, k) for k in track(ks, "Comparing numbers of subtypes")}
@@ -48,12 +54,12 @@ def choose(prepared: PreparedCohort, k: Iterable[int] | int | None) -> Selection
         }
     )
     evidence["score"] = evidence["eigengap"] * evidence["stability"].clip(lower=0)
-    best, p_value = ks[int(evidence["score"].to_numpy().argmax())], prepared.structure_p_value
+    best = ks[int(evidence["score"].to_numpy().argmax())]
     evidence = evidence.assign(
         chosen=np.equal(ks, best), structure_p_value=p_value, has_structure=p_value <= SIGNIFICANCE
     )
     steps = [FUSION, SPECTRAL_CLUSTERING, STABILITY, report_structure(p_value)]
-    if k is None:
+    if not given:
         rule = "The number of subtypes, {k}, had the largest product of eigengap and stability from {least} to {most}."
         steps.append(Step.of("choice_of_k", rule, k=best, least=ks[0], most=ks[-1]))
     return Selection(inits[best], evidence, steps)

@@ -154,6 +154,16 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         self.__dict__.update(vars(fresh))
         return self
 
+    def subtypes_of(self, prepared: PreparedCohort) -> pd.Series:
+        """The subtypes by patient key, without the rest of a fit. This leaves the estimator unfitted.
+
+        :meta private:
+        """
+        standardised = prepared.standardised(self.check_params())
+        probabilities = type(self)(**self.get_params())._fit(prepared, standardised)[0].probabilities
+        numbering = by_size(probabilities.argmax(axis=1), probabilities.shape[1])
+        return assignment_table(probabilities, numbering, standardised.cohort.patients)["subtype"]
+
     def _keep(self, prepared: PreparedCohort, standardised: Standardised, placed: Placement, steps: list[Step]) -> None:
         cohort, annotated = standardised.cohort, prepared.annotated
         labels, k = placed.probabilities.argmax(axis=1), placed.probabilities.shape[1]

@@ -24,7 +24,7 @@ from omicsub.preprocessing.filters import drop_failed_assays, drop_incomplete_pa
 from omicsub.preprocessing.kinds import DISCRETE, Encoding, declared_kinds, detect_encoding
 from omicsub.preprocessing.recipes import Recipe
 from omicsub.preprocessing.scaler import Scaler
-from omicsub.preprocessing.scaler_fitting import fit_scaler
+from omicsub.preprocessing.scaler_fitting import fit_scaler, shortlist
 from omicsub.preprocessing.transforms import Transform, fit_transform
 from omicsub.progress import track
 from omicsub.record.fields import OmicRecord
@@ -135,10 +135,15 @@ def standardise(transformed: Transformed) -> Standardised:
     cohort, annotated, recipe = _next_stage(transformed.cohort), transformed.annotated, transformed.recipe
     usable = {}
     for omic in cohort.omics:
-        if annotated.terms or not sparse.issparse(omic.values):
-            _make_writable(omic)
+        if annotated.terms:
+            omic.make_dense()
         usable[omic.name] = usable_features(omic, transformed.varied[omic.name], recipe, cohort.dropped)
+        if sparse.issparse(omic.values):
+            continue
+        if recipe.most_features and annotated.batch is None and not annotated.terms:
+            usable[omic.name] = shortlist(omic, usable[omic.name], recipe.most_features, cohort.dropped)
         omic.keep_features(usable[omic.name])
+        _make_writable(omic)
     if recipe.most_missing_per_patient < 1:
         drop_incomplete_patients(cohort, recipe.most_missing_per_patient)
     scalers, records = [], []

@@ -17,6 +17,7 @@ from omicsub.preprocessing.scaler import Scaler, clipped_means
 from omicsub.preprocessing.transforms import Transform
 
 CLIP = 3.0
+NOT_MOST_VARIABLE = "not among the {} most variable"
 
 
 def fit_scaler(
@@ -64,6 +65,15 @@ def fit_scaler(
     return scaler
 
 
+def shortlist(omic: Omic, usable: np.ndarray, most: int, log: DropLog) -> np.ndarray:
+    """Twice the `most` variable features, so that the others need not be copied and centred only to be dropped."""
+    _, sd, count = column_moments(omic.values)
+    surplus = usable.copy()
+    surplus[np.argsort(-(sd**2) * count * usable, kind="stable")[: 2 * most]] = False
+    log.features(omic.name, omic.features[surplus], NOT_MOST_VARIABLE.format(most))
+    return np.asarray(usable & ~surplus)
+
+
 def _informative(omic: Omic, sd: np.ndarray, centres: np.ndarray, recipe: Recipe, log: DropLog) -> np.ndarray:
     flat = sd <= 1e-6 * np.abs(centres).max(axis=0)
     log.features(omic.name, omic.features[flat], "constant")
@@ -73,6 +83,6 @@ def _informative(omic: Omic, sd: np.ndarray, centres: np.ndarray, recipe: Recipe
     keep = ~flat & ~faint
     if recipe.most_features:
         surplus = keep & (ranks >= recipe.most_features)
-        log.features(omic.name, omic.features[surplus], f"not among the {recipe.most_features} most variable")
+        log.features(omic.name, omic.features[surplus], NOT_MOST_VARIABLE.format(recipe.most_features))
         keep &= ~surplus
     return np.asarray(keep)

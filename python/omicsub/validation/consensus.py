@@ -61,8 +61,8 @@ def _refits(
     """Each draw's labels from 0, by patient key, and what was repeated for them."""
     if not _starts_from_graph(record):
         model = build(record.method, **record.params | {"n_clusters": record.k})
-        fits = (model.fit_prepared(prepared.anew(draw, reusable=True)) for draw in track(draws, STAGE))
-        return [fit.assignments_["subtype"] - 1 for fit in fits], f"preprocessing and {METHOD_NAMES[record.method]}"
+        labels = [model.subtypes_of(prepared.anew(draw, reusable=True)) - 1 for draw in track(draws, STAGE)]
+        return labels, f"preprocessing and {METHOD_NAMES[record.method]}"
     refits = Refits.of(prepared.anew(patients))
     narrowed = f" (from each omic's {MOST_FEATURES:,} most variable features at most)" * refits.narrowed
     repeated = f"the weights{narrowed}, the principal components and the spectral clustering of the fused graph"

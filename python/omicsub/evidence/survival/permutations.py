@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import stats
 
 from omicsub.parallel import in_parallel
@@ -21,7 +22,7 @@ WORK_BUDGET = 5e7  # permutations times patients: a large cohort gets fewer perm
 ENOUGH_EXTREMES = 400  # by then the p-value is known to about 5% of itself
 CELLS_PER_BATCH = 2**17
 BATCHES_PER_ROUND = 4
-PERMUTATIONS_PER_DRAW = 8  # of the hidden times, which cost more to draw than to permute
+PERMUTATIONS_PER_DRAW = 16  # of the hidden times, which cost more to draw than to permute
 LEAST_VARIANCE = 1e-7  # below it, a contrast compares nobody
 
 # Each group's observed minus expected events, and their covariance.
@@ -30,19 +31,20 @@ Scores = tuple[np.ndarray, np.ndarray]
 
 def _scores(last_at_risk: np.ndarray, died: np.ndarray, groups: np.ndarray, steps: int, k: int) -> Scores:
     """Of each row. Time is counted in event times: a patient is at risk at steps 1 to `last_at_risk`."""
-    rows = len(last_at_risk)
-    row = np.arange(rows)[:, None]
+    rows, events = len(last_at_risk), died.astype(np.float32)
     # Steps run backwards, so that those at risk are a running sum of those who leave.
-    cells = (row * k + groups) * (steps + 1) + steps - last_at_risk
-    leaving = np.bincount(cells.ravel(), minlength=rows * k * (steps + 1)).reshape(rows, k, -1)
-    at_risk = leaving.cumsum(axis=2)[..., :-1].astype(np.float32)
-    deaths = np.bincount((row * (steps + 1) + steps - last_at_risk * died).ravel(), minlength=rows * (steps + 1))
-    deaths = deaths.reshape(rows, -1)[:, :-1].astype(np.float32)
-    total = np.maximum(at_risk.sum(axis=1), 1)
+    cells = (np.arange(rows) * (steps + 1) + steps)[:, None] - last_at_risk
+    deaths, leaving = np.zeros((rows, steps + 1), np.float32), np.zeros((k, rows, steps + 1), np.int32)
+    np.add.at(deaths.ravel(), cells.ravel(), events.ravel())
+    cells += groups * deaths.size
+    np.add.at(leaving.ravel(), cells.ravel(), np.int32(1))
+    at_risk = leaving.cumsum(axis=2, out=leaving).astype(np.float32)
+    total = np.maximum(at_risk.sum(axis=0), 1)
     hazard = deaths / total
-    spread = hazard * (total - deaths) / np.maximum(total - 1, 1)
-    excess = died.astype(np.float32) @ np.eye(k, dtype=np.float32)[groups] - (at_risk @ hazard[..., None])[..., 0]
-    products = ((at_risk * (spread / total)[:, None]) @ at_risk.swapaxes(1, 2)).astype(np.float64)
+    spread = hazard * (1 - hazard) / np.maximum(total - 1, 1)
+    expected = np.einsum("grs,rs->rg", at_risk, hazard)
+    excess = events @ np.eye(k, dtype=np.float32)[groups] - expected
+    products = ((at_risk * spread).swapaxes(0, 1) @ at_risk.transpose(1, 2, 0)).astype(np.float64)
     products = (products + products.swapaxes(1, 2)) / 2
     return excess.astype(np.float64), np.eye(k) * products.sum(axis=2, keepdims=True) - products
 
@@ -62,7 +64,7 @@ class _Completion:
     def __init__(self, time: np.ndarray, observed: np.ndarray, event_times: np.ndarray, beyond: int) -> None:
         estimate = stats.ecdf(stats.CensoredData.right_censored(time, ~observed)).sf
         self.falling = -estimate.probabilities
-        self.steps = np.append(np.searchsorted(event_times, estimate.quantiles, side="right"), beyond)
+        self.steps = np.append(np.searchsorted(event_times, estimate.quantiles, side="right"), beyond).astype(np.int32)
         own = np.searchsorted(estimate.quantiles, time)
         self.own, self.level, self.hidden = self.steps[own], estimate.probabilities[own], ~observed
 
@@ -84,14 +86,17 @@ class _Stratum:
         self.follow_up = [(rows, _Completion(time[rows], ~died[rows], event_times, self.steps)) for rows in members]
 
     def permuted(self, count: int, rng: np.random.Generator) -> Scores:
-        draws = -(-count // PERMUTATIONS_PER_DRAW)
-        follow_up = np.empty((draws, len(self.groups)), np.intp)
+        rotations = min(PERMUTATIONS_PER_DRAW, len(self.groups))
+        draws = -(-count // rotations)
+        follow_up = np.empty((draws, len(self.groups)), np.int32)
         for rows, completion in self.follow_up:
             follow_up[:, rows] = completion.draw(draws, rng)
-        draw = np.arange(count) % draws
-        deaths, limits = self.survival.draw(draws, rng)[draw], follow_up[draw]
-        rng.permuted(deaths, axis=1, out=deaths)
-        return _scores(np.minimum(deaths, limits), deaths <= limits, self.groups, self.steps, self.k)
+        # Every rotation of a shuffle is a shuffle, and with the patients in random places they are unrelated.
+        shuffled, places = rng.permuted(self.survival.draw(draws, rng), axis=1), rng.permutation(len(self.groups))
+        deaths = sliding_window_view(np.tile(shuffled, 2), len(places), axis=1)[:, :rotations]
+        limits = follow_up[:, None, places]
+        ends, died = (x.reshape(-1, len(places))[:count] for x in (np.minimum(deaths, limits), deaths <= limits))
+        return _scores(ends, died, self.groups[places], self.steps, self.k)
 
 
 def log_rank(
@@ -116,7 +121,7 @@ def log_rank(
         return _chi_squares([part.permuted(*batch) for part in parts])[0]
 
     most = most_permutations or int(np.clip(WORK_BUDGET / len(time), FEWEST_PERMUTATIONS, MOST_PERMUTATIONS))
-    batch = int(np.clip(CELLS_PER_BATCH // len(time), 2 * PERMUTATIONS_PER_DRAW, 500))
+    batch = PERMUTATIONS_PER_DRAW * int(np.clip(CELLS_PER_BATCH // (PERMUTATIONS_PER_DRAW * len(time)), 1, 64))
     rng = np.random.default_rng(seed)
     done = extremes = 0
     for start in track(range(0, most, batch * BATCHES_PER_ROUND), "Permuting survival"):

@@ -110,10 +110,7 @@ class BaselineEstimator(SubtypeEstimator):
         graph, fusion = self._graph(cohort)
         scores = self._score_gaps(eigengaps(graph, ks), ks)
         k = ks[int(scores.argmax())]
-        with collecting():  # the test's own preprocessing would repeat this fit's warnings
-            p_value = prepared.structure_p_value
-        structure = {"structure_p_value": p_value, "has_structure": p_value <= SIGNIFICANCE}
-        self.k_evidence_ = pd.DataFrame({"k": ks, "score": scores, "chosen": np.equal(ks, k), **structure})
+        self.k_evidence_ = pd.DataFrame({"k": ks, "score": scores, "chosen": np.equal(ks, k)})
         self.affinity_ = graph[np.ix_(cohort.input_order, cohort.input_order)]
         vectors = eigenpairs(graph, k)[1]
         probabilities, embedding = discretise(vectors), unit_rows(vectors)
@@ -124,7 +121,13 @@ class BaselineEstimator(SubtypeEstimator):
         if self.n_clusters is None:
             rule = "The number of subtypes, {k}, was chosen from {least} to {most} by the method's own eigengap."
             steps.append(Step.of("choice_of_k", rule, k=k, least=ks[0], most=ks[-1]))
-        return Placement(probabilities, embedding), [*steps, TESTED_GRAPH, report_structure(p_value)]
+        return Placement(probabilities, embedding), steps
+
+    def _keep(self, prepared: PreparedCohort, standardised: Standardised, placed: Placement, steps: list[Step]) -> None:
+        with collecting():  # the test's own preprocessing would repeat this fit's warnings
+            p_value = prepared.structure_p_value
+        self.k_evidence_ = self.k_evidence_.assign(structure_p_value=p_value, has_structure=p_value <= SIGNIFICANCE)
+        super()._keep(prepared, standardised, placed, [*steps, TESTED_GRAPH, report_structure(p_value)])
 
     def _axes(self) -> Axes:
         return [(np.ones(own.shape[1], np.float32), basis(own, *pca(own, RANK))) for own in self._profiles]

@@ -29,7 +29,7 @@ def _labels(method: str, prepared: PreparedCohort, k: int) -> pd.Series:
     if method == "snf":
         prepared = prepared.of_patients(cohort.patients[cohort.present().all(axis=1)])
     with collecting():  # what is wrong with the cohort has been said already
-        return build(method, n_clusters=k).fit_prepared(prepared).assignments_["subtype"]
+        return build(method, n_clusters=k).subtypes_of(prepared)
 
 
 def _compared(labelings: Mapping[str, Subtypes], context: ReportContext) -> pd.DataFrame:
