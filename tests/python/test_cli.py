@@ -62,7 +62,7 @@ def test_a_run_aligns_and_preprocesses_once_for_the_fit_and_its_report(files, wr
     regions = write("feature,region\nfeature1_1,CDS\nfeature1_2,enhancer\n", "regions.csv")
     assert main(["run", *files, "-k", "3", "--method", "graph", "--regions", str(regions)]) == 0
     assert (calls["align"], calls["detect_encoding"]) == (1, 2)
-    assert calls["weighted_projection"] == 1 + 2
+    assert calls["weighted_projection"] == 1
     assert set(pd.read_csv("results/region_importance.csv")["region"]) == {"CDS", "enhancer", "unknown"}
     assert pd.read_csv("results/comparison.csv")["labeling"].tolist() == ["this report", "SNF", "NEMO"]
 

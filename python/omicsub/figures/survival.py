@@ -23,8 +23,12 @@ TIME_LABEL = """
         The label of the time axis; by default the curves' unit."""
 
 
+def marks_censoring(curves: pd.DataFrame) -> bool:
+    return bool(curves["n_censor"].sum() <= MOST_WITH_CENSORING_MARKS)
+
+
 def _draw_curves(ax: Axes, steps: pd.DataFrame, colours: Colours, bands: bool) -> None:
-    marks = steps["n_censor"].sum() <= MOST_WITH_CENSORING_MARKS
+    marks = marks_censoring(steps)
     for subtype, curve in steps.groupby("subtype", observed=True):
         colour, times = colours[subtype], curve["time"]
         ax.step(times, curve["survival"], where="post", color=colour)

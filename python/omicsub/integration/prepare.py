@@ -120,6 +120,11 @@ class PreparedCohort:
     def structure_p_value(self) -> float:
         return structure_p_value(self.integrated.views, self.integrated.screens, [*self._kinds.values()])
 
+    def release(self) -> None:
+        """Free the standardised copy of a `reusable` cohort's omics. It is made again if it is asked for."""
+        for stage in ("_standardised", "integrated"):
+            vars(self).pop(stage, None)
+
     def of_patients(self, patients: pd.Index) -> PreparedCohort:
         """The same kinds and covariates for a part of the cohort."""
         if self.annotated.cohort.patients.isin(patients).all():

@@ -93,6 +93,11 @@ class ReportContext:
         with skipping():
             return as_clustered(self.fit, self.prepared)
 
+    def release(self) -> None:
+        """Make room for a forest's table, which is as large as the standardised omics."""
+        self.prepared.release()
+        vars(self).pop("clustered", None)
+
     def table(self, name: str) -> pd.DataFrame:
         if name not in self.fit.tables:
             raise SectionSkipped("These labels do not come from one of omicsub's fits that records this.")

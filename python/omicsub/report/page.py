@@ -42,6 +42,7 @@ SECTIONS: dict[str, Callable[[ReportContext], Iterator[Block]]] = {
     "Hazard ratios": clinical.hazards,
     "Treatment": clinical.treatment,
     "Clinical variables": clinical.clinical,
+    "Agreement with other methods": comparison.agreement,
     "A second cohort": second_cohort,
     "Markers": features.markers,
     "Pathways": pathways.pathways,
@@ -50,7 +51,6 @@ SECTIONS: dict[str, Callable[[ReportContext], Iterator[Block]]] = {
     "Burden": alterations.burden,
     "Biomarkers": biomarkers.biomarkers,
     "Importance of omics and regions": biomarkers.importance,
-    "Agreement with other methods": comparison.agreement,
     "Training": fit.training,
 }
 

@@ -21,6 +21,7 @@ BIOMARKER_PANELS = 6
 
 def biomarkers(context: ReportContext) -> Iterator[Block]:
     subjects, measured = context.measured_subjects()
+    context.release()
     with skipping():
         survival = subjects.follow(context.clinical.survival)
     table = biomarkers_among(measured, subjects, survival, context.seed)

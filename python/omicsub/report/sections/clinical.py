@@ -10,6 +10,7 @@ from omicsub import figures
 from omicsub.errors import listing
 from omicsub.evidence.adjustment import significant
 from omicsub.figures.style import p_text
+from omicsub.figures.survival import marks_censoring
 from omicsub.record.methods_text import in_words
 from omicsub.report.blocks import Block, Picture, Sheet
 from omicsub.report.clinical_results import ClinicalResults
@@ -40,7 +41,8 @@ def _survival(context: ReportContext, results: ClinicalResults) -> Iterator[Bloc
     test, summary, name, suffix = results.log_rank, results.summary, results.survival.name, results.suffix
     yield f"The {'next ' * bool(suffix)}endpoint is {results.source_text}."
     figure = figures.plot_survival(results.curves, test["p_value"].item(), colours=context.colours)
-    caption = f"Kaplan-Meier curves of {name}; a tick marks a censored patient."
+    ticks = "; a tick marks a censored patient" * marks_censoring(results.curves)
+    caption = f"Kaplan-Meier curves of {name}{ticks}."
     pooled = f" The p-value is from the test{results.strata_text}." * bool(results.strata_text)
     yield Picture(f"survival{suffix}", figure, caption + pooled)
     yield Sheet(f"survival_curves{suffix}", results.curves, None)
