@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -24,6 +25,20 @@ class Noise:
     skip_rate: float
 
 
+class _Select(torch.autograd.Function):
+    """All the patients, and a copy of some. Unlike `index_select`, it makes no second gradient as large as all."""
+
+    @staticmethod
+    def forward(context: Any, tokens: Tensor, kept: Tensor) -> tuple[Tensor, Tensor]:
+        context.kept = kept
+        context.mark_dirty(tokens)
+        return tokens, tokens.index_select(1, kept)
+
+    @staticmethod
+    def backward(context: Any, of_all: Tensor, of_kept: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+        return of_all.index_add_(1, context.kept, of_kept), None
+
+
 class Mixing(nn.Module):
     """One residual half of a mixer block, on restarts by patients by tokens by channels."""
 
@@ -37,7 +52,10 @@ class Mixing(nn.Module):
 
     def _change(self, tokens: Tensor, noise: Noise | None) -> Tensor:
         scale, offset = self.scale.to(tokens.dtype), self.offset.to(tokens.dtype)
-        normal = torch.addcmul(offset, functional.layer_norm(tokens, tokens.shape[-1:]), scale)
+        if len(tokens) == 1:  # layer_norm applies one scale for nothing
+            normal = functional.layer_norm(tokens, tokens.shape[-1:], scale.flatten(), offset.flatten())
+        else:
+            normal = torch.addcmul(offset, functional.layer_norm(tokens, tokens.shape[-1:]), scale)
         rows = normal.mT if self.across_tokens else normal
         rng, rate = (noise.rng, noise.mixer_dropout) if noise else (None, 0.0)
         mixed: Tensor = self.dense(rows.flatten(1, 2), rng, rate).view(rows.shape)
@@ -49,8 +67,9 @@ class Mixing(nn.Module):
         # Stochastic depth: the patients who skip this half are not computed at all.
         patients = tokens.shape[1]
         kept = noise.rng.permutation(patients)[: max(1, round((1 - noise.skip_rate) * patients))]
-        change = self._change(tokens.index_select(1, kept), noise)
-        return tokens.index_add(1, kept, change.to(tokens.dtype), alpha=patients / len(kept))
+        tokens, selected = _Select.apply(tokens, kept)
+        change = self._change(selected, noise)
+        return tokens.index_add_(1, kept, change.to(tokens.dtype), alpha=patients / len(kept))
 
 
 class Mixer(nn.Module):
@@ -65,7 +84,8 @@ class Mixer(nn.Module):
     def forward(self, patches: Tensor, visible: Tensor | None, noise: Noise | None) -> Tensor:
         """`visible` is restarts by patients by tokens."""
         embedded = self.embedding(patches.flatten(0, 1).unsqueeze(0))
-        tokens = embedded.view(*patches.shape[:2], self.restarts, -1).permute(2, 0, 1, 3).contiguous()
+        tokens = embedded.view(*patches.shape[:2], self.restarts, -1).permute(2, 0, 1, 3)
+        tokens = tokens.clone(memory_format=torch.contiguous_format)  # the halves add to it in place
         if visible is not None:
             tokens = tokens * visible.unsqueeze(3).to(tokens.dtype)
         for half in self.halves:
