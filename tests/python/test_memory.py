@@ -11,6 +11,8 @@ import omicsub
 from omicsub import parallel
 from omicsub.cohort import containers, rearranging
 from omicsub.cohort.alignment import align
+from omicsub.cohort.sparse import CentredSparse
+from omicsub.integration.prepare import prepare
 from omicsub.io.inputs import as_tables
 
 
@@ -62,3 +64,30 @@ def test_choosing_among_a_mafs_repeated_samples_keeps_it_sparse(monkeypatch):
     tracemalloc.stop()
     assert omic.values.shape == (500, 2000)
     assert peak < 2 * 1000 * 2000
+
+
+@pytest.mark.parametrize("batches", [1, 2, 12])
+@pytest.mark.parametrize("terms", [0, 2])
+def test_sparse_calls_lose_batches_and_covariates_as_dense_ones_do(batches, terms):
+    rng = np.random.default_rng(0)
+    batch, design = rng.integers(batches, size=70), rng.standard_normal((70, terms), np.float32)
+    calls = (rng.random((70, 90)) < rng.beta(1, 4, (batches, 90))[batch]).astype(np.float32)
+    design[rng.random(design.shape) < 0.1] = np.nan
+    adjust = pd.DataFrame(design).rename(columns=str) if terms else None
+    thin, full = (
+        prepare({"mutation": values}, None, pd.Series(batch), adjust).standardised()
+        for values in (sparse.csr_array(calls), calls)
+    )
+    (scaler,), (found,), (expected,) = thin.scalers, thin.cohort.omics, full.cohort.omics
+    assert isinstance(found.values, CentredSparse)
+    assert found.values[:] == pytest.approx(expected.values, abs=1e-3)
+    assert (np.eye(70) @ found.values) == pytest.approx(found.values @ np.eye(len(scaler.sd)), abs=1e-5)
+    for axis in (0, 1):
+        assert found.values.sums_of_squares(axis) == pytest.approx((expected.values**2).sum(axis), 1e-3)
+    had = rng.random(len(scaler.sd)) < 0.9
+    for rescale in (False, True):
+        new = np.where(had, calls[:, : len(had)], np.nan)
+        centred, deviation = scaler.apply_sparse(sparse.csr_array(np.nan_to_num(new)), design, had, rescale)
+        usual = scaler.apply_rescaled(new, design, scaler.transform) if rescale else scaler.apply(new, design)
+        assert centred[:] == pytest.approx(new, abs=1e-4)
+        assert deviation == pytest.approx(usual, 1e-4)

@@ -202,7 +202,7 @@ class Transfer:
                 f"{patients}. For single patients from another platform, use subtype_panel()."
             )
         if sparse.issparse(omic.values):
-            omic.values, deviation = scaler.apply_sparse(omic.values.sign(), found, bool(rescale))
+            omic.values, deviation = scaler.apply_sparse(omic.values.sign(), design, found, bool(rescale))
             return "rescaled" if rescale else "training", deviation
         if scaler.transform.zero_fill and not found.all():  # an absent feature is not a measured 0
             omic.values[np.isnan(omic.values) & found] = 0

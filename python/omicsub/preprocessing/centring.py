@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import sparse
 
+from omicsub.cohort.sparse import CentredSparse
 from omicsub.parallel import blocks, in_parallel
-from omicsub.preprocessing.batches import batch_centres
+from omicsub.preprocessing.batches import LARGE_BATCH, batch_centres, shrunk_centres
 from omicsub.preprocessing.covariates import fit_slopes, subtract_effects, subtract_estimated_effects
 from omicsub.preprocessing.moments import column_moments
 
@@ -48,3 +50,14 @@ def centre(values: np.ndarray, batches: np.ndarray, design: np.ndarray) -> Centr
     in_parallel(subtract, blocks(*values.shape))
     subtract_estimated_effects(values, design, slopes, sd)
     return Centring(centres, slopes)
+
+
+def centre_calls(calls: sparse.csr_array, batches: np.ndarray, design: np.ndarray) -> CentredSparse:
+    """The same for 0/1 calls, which stay sparse."""
+    codes = np.unique(batches, return_inverse=True)[1]
+    slopes = fit_slopes(calls, design, codes) if design.shape[1] else np.empty((0, calls.shape[1]), np.float32)
+    centred, overall = (CentredSparse.centred(calls, own, design, slopes) for own in (codes, 0 * codes))
+    if codes.any() and np.bincount(codes).min() < LARGE_BATCH:
+        centred.centres = shrunk_centres(replace(centred), codes, centred.centres, overall.centres[0], overall.sd())
+    subtract_estimated_effects(centred, design, slopes, overall.sd())
+    return centred

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from omicsub.cohort.sparse import CentredSparse, Values
 from omicsub.errors import InputError, listing
 from omicsub.parallel import blocks, in_parallel
 
@@ -54,7 +56,7 @@ def design_matrix(terms: list[Term], covariates: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(dict(enumerate(columns)), covariates.index, dtype=np.float32)
 
 
-def fit_slopes(values: np.ndarray, design: np.ndarray, batches: np.ndarray) -> np.ndarray:
+def fit_slopes(values: np.ndarray | sparse.csr_array, design: np.ndarray, batches: np.ndarray) -> np.ndarray:
     """Terms by features: least squares within batches, on the patients who have every covariate."""
     known = np.flatnonzero(~np.isnan(design).any(axis=1))
     if not len(known):
@@ -62,6 +64,8 @@ def fit_slopes(values: np.ndarray, design: np.ndarray, batches: np.ndarray) -> n
     frame = pd.DataFrame(design[known])
     within = (frame - frame.groupby(batches[known]).transform("mean")).to_numpy(np.float32)
     solver = np.linalg.solve(within.T @ within + RIDGE * np.eye(design.shape[1]), within.T).astype(np.float32)
+    if sparse.issparse(values):  # no cell is missing, and the solver's rows sum to 0, so the means drop out
+        return np.asarray(solver @ values[known])
 
     def fit_columns(columns: slice) -> np.ndarray:
         block = values[known, columns]
@@ -78,9 +82,13 @@ def subtract_effects(values: np.ndarray, design: np.ndarray, slopes: np.ndarray)
         values[rows] -= np.nan_to_num(design[rows]) @ slopes
 
 
-def subtract_estimated_effects(centred: np.ndarray, design: np.ndarray, slopes: np.ndarray, sd: np.ndarray) -> None:
+def subtract_estimated_effects(centred: Values, design: np.ndarray, slopes: np.ndarray, sd: np.ndarray) -> None:
     """In place. A covariate that is not known is estimated from the patient's own features."""
     for row in np.flatnonzero(np.isnan(design).any(axis=1)):
-        own, measured = slopes[np.isnan(design[row])], ~np.isnan(centred[row]) & (sd > 0)
-        estimate = np.linalg.lstsq((own[:, measured] / sd[measured]).T, centred[row, measured] / sd[measured])[0]
-        centred[row] -= estimate @ own
+        unknown, profile = np.isnan(design[row]), centred[row : row + 1][0]
+        own, measured = slopes[unknown], ~np.isnan(profile) & (sd > 0)
+        estimate = np.linalg.lstsq((own[:, measured] / sd[measured]).T, profile[measured] / sd[measured])[0]
+        if isinstance(centred, CentredSparse):
+            centred.design[row, unknown] = estimate
+        else:
+            profile -= estimate @ own

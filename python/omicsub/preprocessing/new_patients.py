@@ -109,7 +109,7 @@ def _match_features(omic: Omic, scaler: Scaler, feature_map: Mapping[str, str]) 
     if sparse.issparse(omic.values):
         moves = (np.ones(len(known), np.float32), (known, positions[known]))
         omic.values = omic.values @ sparse.csr_array(moves, shape=(len(positions), len(wanted)))
-        if scaler.transform.name in ("mutated", "capped") and not len(scaler.centring.slopes):
+        if scaler.transform.name in ("mutated", "capped"):
             return found
         omic.make_dense()
     else:

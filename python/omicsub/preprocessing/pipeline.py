@@ -135,8 +135,6 @@ def standardise(transformed: Transformed) -> Standardised:
     cohort, annotated, recipe = _next_stage(transformed.cohort), transformed.annotated, transformed.recipe
     usable = {}
     for omic in cohort.omics:
-        if annotated.terms:
-            omic.make_dense()
         usable[omic.name] = usable_features(omic, transformed.varied[omic.name], recipe, cohort.dropped)
         if sparse.issparse(omic.values):
             continue

@@ -85,17 +85,17 @@ class Scaler:
         return replace(self, clipped_mean=clipped_means(values, sd, self.clip)).standardise(values, sd)
 
     def apply_sparse(
-        self, calls: sparse.csr_array, found: np.ndarray, rescale: bool
+        self, calls: sparse.csr_array, design: np.ndarray, found: np.ndarray, rescale: bool
     ) -> tuple[CentredSparse, np.ndarray]:
         """Either of the above for 0/1 calls, which stay sparse. Features that were not `found` count as average."""
-        if rescale:
-            centred = CentredSparse.centred(calls, np.zeros(calls.shape[0]))
-        else:
-            centres = self.centring.centres
+        centres, slopes = self.centring.centres, self.centring.slopes
+        centred = CentredSparse.centred(calls, np.zeros(calls.shape[0]), design, slopes)
+        if not rescale:
             weighted = centres * found / self.sd**2
-            nearest = np.argmin((centres * weighted).sum(axis=1) - 2 * calls @ weighted.T, axis=1)
-            batches = np.eye(len(centres), dtype=np.float32)[nearest]
-            centred = CentredSparse(calls, batches, centres, np.ones_like(self.scale))
+            products = calls @ weighted.T - centred.design @ (slopes @ weighted.T)
+            nearest = np.argmin((centres * weighted).sum(axis=1) - 2 * products, axis=1)
+            centred = replace(centred, batches=np.eye(len(centres), dtype=np.float32)[nearest], centres=centres)
+        subtract_estimated_effects(centred, design, slopes, (centred.sd() if rescale else self.sd) * found)
         centred *= found
         return centred, self.standardise(centred, self.sd)
 

@@ -7,8 +7,7 @@ from scipy import sparse
 
 from omicsub.cohort.dropped import DropLog
 from omicsub.cohort.omic import Omic
-from omicsub.cohort.sparse import CentredSparse
-from omicsub.preprocessing.centring import Centring, centre
+from omicsub.preprocessing.centring import Centring, centre, centre_calls
 from omicsub.preprocessing.detection import fit_detection
 from omicsub.preprocessing.kinds import DISCRETE
 from omicsub.preprocessing.moments import column_moments
@@ -26,9 +25,8 @@ def fit_scaler(
     """In place. None where no feature is left."""
     detection = None
     if sparse.issparse(omic.values):
-        omic.values = CentredSparse.centred(omic.values, batches)
-        centring = Centring(omic.values.centres, np.empty((0, len(omic.features)), np.float32))
-        sd = np.sqrt(omic.values.sums_of_squares(0) / len(omic.values))
+        omic.values = centre_calls(omic.values, batches, design)
+        centring, sd = Centring(omic.values.centres, omic.values.slopes), omic.values.sd()
     else:
         if kind == "counts" and recipe.by_kind and (detection := fit_detection(omic.values, transform, batches)):
             detection.remove(omic.values, transform)
