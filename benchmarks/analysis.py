@@ -12,7 +12,7 @@ from clock import output, seconds
 from sklearn.ensemble import RandomForestClassifier
 
 import omicsub
-from omicsub.datasets.hallmark import hallmark_sets
+from omicsub.evidence.features.gene_sets import gene_sets_or_hallmark
 
 CONSENSUS_CLUSTER_PLUS = """
 x <- matrix(readBin("values", "double", {0} * {1}), ncol = {0})
@@ -32,7 +32,7 @@ print(time.perf_counter() - start)
 
 def cohort(patients, features):
     omics, clinical = omicsub.simulate_cohort(patients, features, 4, effect=0.6, seed=23)
-    genes = sorted(set().union(*hallmark_sets().values()))[: features[0]]
+    genes = sorted(set().union(*gene_sets_or_hallmark(None).values()))[: features[0]]
     omics["omic1"].columns = [*genes, *omics["omic1"].columns[len(genes) :]]
     return omics, clinical.assign(age=np.random.default_rng(23).normal(60, 9, patients))
 

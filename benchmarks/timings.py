@@ -1,17 +1,21 @@
 """Time every feature, and print the tables of docs/benchmarks.md.
 
-    python benchmarks/timings.py [interfaces] [peers] [limits]
+    python benchmarks/timings.py [analysis] [interfaces] [peers] [release] [limits] [whole_study] [scaling]
 
 Run it on a quiet machine. `make benchmark` installs the R package first.
 """
 
 import sys
 
+import analysis
 import interfaces
 import limits
 import peers
+import release
+import scaling
+import whole_study
 
-PARTS = {"interfaces": interfaces.measure, "peers": peers.measure, "limits": limits.measure}
+PARTS = {part.__name__: part.measure for part in (analysis, interfaces, peers, release, limits, whole_study, scaling)}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

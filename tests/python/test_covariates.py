@@ -116,3 +116,8 @@ def test_the_evidence_takes_kinds_and_batches_from_the_fit():
     labels = model.assignments_["subtype"]
     explicit = omicsub.subtype_markers(labels, values, kinds="continuous", batch=batch)
     pd.testing.assert_frame_equal(explicit, omicsub.subtype_markers(model, values))
+
+
+def test_an_outcome_is_no_batch(cohort):
+    with pytest.raises(omicsub.InputError, match="`batch` holds the outcome 'OS_STATUS'"):
+        omicsub.select_k(cohort[0], batch=cohort[1]["event"].rename("OS_STATUS"))

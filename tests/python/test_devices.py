@@ -124,7 +124,7 @@ def test_the_trial_of_a_gpu_computes_on_it():
     ("model", "patients", "features", "device"),
     [
         (SMMSN(), 500, 369_420, "cpu"),
-        (SMMSN(), 10_000, 600, "meta"),
+        (SMMSN(n_restarts=12), 10_000, 600, "meta"),
         (SubtypeWGME(), 10_000, 6_000, "cpu"),
         (SubtypeWGME(), 90, 369_420, "meta"),
         (SubtypeWGME(whole_encoder="none"), 90, 369_420, "cpu"),

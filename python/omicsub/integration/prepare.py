@@ -20,7 +20,7 @@ from omicsub.integration.screening import Screen, screen
 from omicsub.integration.sex import ON_SEX_CHROMOSOME, TRACKS_SEX, InferredSex, infer_sex, sex_steps
 from omicsub.integration.structure_test import structure_p_value
 from omicsub.integration.weights import weighting_steps
-from omicsub.io.covariates import as_covariates
+from omicsub.io.covariates import as_covariates, keep_outcomes_out
 from omicsub.io.inputs import as_tables
 from omicsub.preprocessing.kinds import DISCRETE
 from omicsub.preprocessing.pipeline import (
@@ -157,6 +157,8 @@ def prepare(
 ) -> PreparedCohort:
     if not isinstance(keep_sex, bool | np.bool_):
         raise InputError(f"`keep_sex` must be true or false, not {keep_sex!r}.")
+    if isinstance(batch, pd.Series):
+        keep_outcomes_out("batch", pd.Index([str(batch.name)]))
     covariates = as_covariates(adjust)
     cohort = omics if isinstance(omics, Cohort) else align(as_tables(omics, single_use=True))
     return PreparedCohort(annotate(cohort, kinds, batch, covariates), reusable, keep_sex)

@@ -28,7 +28,9 @@ def _most_variable(omic: Omic) -> Omic:
 
 def _centred_rows(values: Values, rows: np.ndarray) -> Values:
     if isinstance(values, CentredSparse):
-        part = CentredSparse.centred(values.calls[rows], values.batches[rows].argmax(axis=1))
+        part = CentredSparse.centred(
+            values.calls[rows], values.batches[rows].argmax(axis=1), values.design[rows], values.slopes
+        )
         return replace(part, scale=values.scale)
     block = values[rows]
     block -= block.mean(axis=0)

@@ -17,6 +17,7 @@ from omicsub.cohort.sparse import Values, sums_of_squares
 from omicsub.datasets.genes import gene_symbols, gene_table
 from omicsub.integration.distinct_groups import best_splits
 from omicsub.integration.pca import pca
+from omicsub.parallel import blocks
 from omicsub.preprocessing.kinds import DISCRETE
 from omicsub.record.fields import Step
 
@@ -50,7 +51,8 @@ def _correlations(values: Values, sex: np.ndarray) -> np.ndarray:
     """Of each feature with `sex`, over the patients whose sex is not NaN."""
     contrast = np.nan_to_num((sex - np.nanmean(sex)) / np.nanstd(sex)).astype(np.float32)
     known = np.count_nonzero(contrast)
-    variances = sums_of_squares(values[contrast != 0] if known < len(sex) else values, 0) / known
+    parts = (values[rows][contrast[rows] != 0] for rows in blocks(*values.shape)) if known < len(sex) else [values]
+    variances = sum(sums_of_squares(part, 0) for part in parts) / known
     return np.asarray((contrast[None] @ values)[0] / known / np.sqrt(np.maximum(variances, 1e-30)))
 
 

@@ -12,9 +12,13 @@ from omicsub.errors import InputError, listing
 from omicsub.io.inputs import as_clinical
 
 
-def _outcomes(names: pd.Index) -> list[str]:
+def keep_outcomes_out(option: str, names: pd.Index) -> None:
     as_typed, bare = (called(list(own), OUTCOME_IF_CLINICAL) for own in (names, names.map(bare_name)))
-    return list(names[as_typed | bare])
+    if len(outcomes := names[as_typed | bare]):
+        raise InputError(
+            f"`{option}` holds the outcome {listing(outcomes)}, which must never reach a fit: leave it out, or rename "
+            "it if it is no outcome."
+        )
 
 
 def as_covariates(adjust: Covariates | None) -> pd.DataFrame | None:
@@ -28,9 +32,5 @@ def as_covariates(adjust: Covariates | None) -> pd.DataFrame | None:
     table = as_clinical(adjust).rename(columns=str)
     if table.columns.empty or table.columns.has_duplicates:
         raise InputError("`adjust` needs one or more columns of covariates, each with a name of its own.")
-    if outcomes := _outcomes(table.columns):
-        raise InputError(
-            f"`adjust` holds the outcome {listing(outcomes)}, which must never reach a fit: leave it out, or rename it "
-            "if it is no outcome."
-        )
+    keep_outcomes_out("adjust", table.columns)
     return pd.DataFrame({name: tidy_column(column).array for name, column in table.items()}, table.index)

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import stats
+from scipy.special import betaincinv
 
 from omicsub.parallel import in_parallel
 from omicsub.progress import track
@@ -130,15 +131,17 @@ def log_rank(
         done, extremes = done + len(drawn), extremes + int((drawn >= statistic * (1 - 1e-4) - 1e-9).sum())
         if extremes >= ENOUGH_EXTREMES:
             break
-    interval = stats.binomtest(extremes, done).proportion_ci()
+    # Clopper and Pearson's interval
+    lower = betaincinv(extremes, done - extremes + 1, 0.025) if extremes else 0.0
+    upper = betaincinv(extremes + 1, done - extremes, 0.975) if extremes < done else 1.0
     return {
         "n": len(time),
         "events": int(died.sum()),
         "statistic": statistic,
         "df": df,
         "p_value": (extremes + 1) / (done + 1),
-        "p_lower": interval.low,
-        "p_upper": interval.high,
+        "p_lower": float(lower),
+        "p_upper": float(upper),
         "p_chisq": float(stats.chi2.sf(statistic, df)),
         "permutations": done,
     }
