@@ -2,6 +2,7 @@ import threading
 
 import numpy as np
 import pandas as pd
+import torch
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import omicsub
@@ -28,3 +29,16 @@ def test_the_number_of_threads_changes_no_result():
             results.append((cohort.omics[0].values, omicsub.survival_test(clinical["subtype"], clinical)))
     np.testing.assert_array_equal(results[0][0], results[1][0])
     pd.testing.assert_frame_equal(results[0][1], results[1][1])
+
+
+def test_a_small_fit_keeps_the_libraries_to_one_thread_and_then_gives_the_others_back(cohort, monkeypatch):
+    def counts():
+        return {torch.get_num_threads(), *(library["num_threads"] for library in threadpool_info())}
+
+    seen, train = [], omicsub.SMMSN._train
+    monkeypatch.setattr(omicsub.SMMSN, "_train", lambda *arguments: seen.append(counts()) or train(*arguments))
+    with threadpool_limits(2):
+        before = counts()
+        omicsub.SMMSN(3, n_restarts=1).fit(cohort[0])
+        assert (seen, counts()) == ([{1}], before)
+        assert 2 in before

@@ -37,6 +37,8 @@ from omicsub.preprocessing.recipes import DEFAULT, Recipe
 from omicsub.progress import track
 from omicsub.record.fields import Step
 
+SMALL_PATIENTS, SMALL_CELLS = 200, 2_000_000
+
 
 @dataclass(frozen=True)
 class Integrated:
@@ -96,6 +98,13 @@ class PreparedCohort:
             for reason in (ON_SEX_CHROMOSOME, TRACKS_SEX):
                 dropped.features(omic.name, omic.features[reasons[omic.name] == reason], reason)
         return dropped
+
+    @property
+    def is_small(self) -> bool:
+        """Whether every step of a default fit is too short to share among threads."""
+        cohort = self.annotated.cohort
+        cells = sum(len(omic.patients) * len(omic.features) for omic in cohort.omics)
+        return len(cohort.names) <= SMALL_PATIENTS and cells <= SMALL_CELLS
 
     def unweighted(self) -> Cohort:
         """The standardised omics, with 0 for the features that are set aside, until `integrated` weighs them."""

@@ -26,6 +26,7 @@ from omicsub.io.feature_map import as_feature_map
 from omicsub.io.inputs import as_tables
 from omicsub.models import storage
 from omicsub.models.transfer import Axes, NewPatients, Transfer
+from omicsub.parallel import small_steps
 from omicsub.preprocessing.covariates import Term
 from omicsub.preprocessing.pipeline import Standardised
 from omicsub.preprocessing.recipes import DEFAULT, Recipe
@@ -148,11 +149,15 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         standardised = prepared.standardised(self.check_params())
         # A fit that fails or is interrupted must not leave a model that is half old and half new.
         fresh = type(self)(**self.get_params())
-        fresh._keep(prepared, standardised, *fresh._fit(prepared, standardised))
+        with small_steps(self._takes_small_steps(prepared)):
+            fresh._keep(prepared, standardised, *fresh._fit(prepared, standardised))
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
         self.__dict__.update(vars(fresh))
         return self
+
+    def _takes_small_steps(self, prepared: PreparedCohort) -> bool:
+        return prepared.is_small
 
     def subtypes_of(self, prepared: PreparedCohort) -> pd.Series:
         """The subtypes by patient key, without the rest of a fit. This leaves the estimator unfitted.

@@ -118,6 +118,9 @@ class DeepEstimator(IntegratedEstimator):
             check_device(self.device)
         return DEFAULT if self.preset == "default" else self._paper_recipe
 
+    def _takes_small_steps(self, prepared: PreparedCohort) -> bool:
+        return self.preset == "default" and prepared.is_small
+
     def _fit(self, prepared: PreparedCohort, standardised: Standardised) -> tuple[Placement, list[Step]]:
         selection = choose(prepared, self.n_clusters)
         init, self.k_evidence_ = selection.init, selection.evidence

@@ -19,6 +19,7 @@ CPU = torch.device("cpu")
 # and a CPU has several threads.
 SECONDS_WORTH_A_GPU = 8.0
 Result = TypeVar("Result")
+torch.get_num_threads()  # its first use sets OpenMP's threads, which must not happen within `small_steps`
 
 
 def check_device(name: str) -> str:
