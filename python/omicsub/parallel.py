@@ -67,15 +67,12 @@ def _allowed_threads() -> int:
 
 
 @contextmanager
-def small_steps(small: bool = True) -> Iterator[None]:
-    """Hold BLAS and OpenMP to one thread, though not `in_parallel`.
+def small_steps(spread: bool = True) -> Iterator[None]:
+    """Hold BLAS and OpenMP to one thread, and `in_parallel` too unless it is to `spread` the work.
 
     Their threads spin while they wait. On small steps they gain nothing, and on a busy machine they lose much.
     """
-    if not small or _allowance.get():
-        yield
-        return
-    token = _allowance.set(_allowed_threads())
+    token = _allowance.set(_allowed_threads() if spread else 1)
     try:
         with _libraries(len(sys.modules)).limit(limits=1):
             yield

@@ -12,7 +12,7 @@ from omicsub.integration.extension import GraphExtension
 from omicsub.integration.partitions import by_size, one_hot
 from omicsub.integration.pca import unit_rows
 from omicsub.integration.projection import Views, training_views
-from omicsub.integration.spectral import spectrum_of
+from omicsub.integration.spectral import graph_steps, spectrum_of
 from omicsub.integration.stability import resample, spectral_init
 
 MINOR_DIRECTION = 0.35  # of the centroids' widest spread: such a direction stays, as it may be the next partition's
@@ -54,7 +54,8 @@ def further_partitions(views: Views, labels: np.ndarray, k: int) -> Iterator[Par
         # A trace of weight keeps the patients who have only a spent omic in the graph.
         weighted = replace(rest, weights=(rest.weights / rest.weights.sum() + 1e-4).astype(np.float32))
         training = training_views(weighted)
-        found = spectral_init(spectrum_of(training, k), resample(training, k), k)
+        with graph_steps(len(training.present)):
+            found = spectral_init(spectrum_of(training, k), resample(training, k), k)
         labels = found.labels
         if training is not weighted:
             labels = GraphExtension(training.scores, training.present, found.memberships)(weighted).argmax(axis=1)

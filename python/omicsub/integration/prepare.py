@@ -18,6 +18,7 @@ from omicsub.integration.projection import MOST_TRAINING_PATIENTS, Projection, V
 from omicsub.integration.projection_fitting import PCA, weighted_projection
 from omicsub.integration.screening import Screen, screen
 from omicsub.integration.sex import ON_SEX_CHROMOSOME, TRACKS_SEX, InferredSex, infer_sex, sex_steps
+from omicsub.integration.spectral import graph_steps
 from omicsub.integration.structure_test import structure_p_value
 from omicsub.integration.weights import weighting_steps
 from omicsub.io.covariates import as_covariates, keep_outcomes_out
@@ -127,7 +128,8 @@ class PreparedCohort:
 
     @cached_property
     def structure_p_value(self) -> float:
-        return structure_p_value(self.integrated.views, self.integrated.screens, [*self._kinds.values()])
+        with graph_steps(len((views := self.integrated.views).present)):
+            return structure_p_value(views, self.integrated.screens, [*self._kinds.values()])
 
     def release(self) -> None:
         """Free the standardised copy of a `reusable` cohort's omics. It is made again if it is asked for."""

@@ -15,10 +15,9 @@ from omicsub.integration.candidate_ks import candidate_ks, check_distinct
 from omicsub.integration.graph import FUSION, joint_points
 from omicsub.integration.prepare import PreparedCohort, prepare
 from omicsub.integration.projection import Views, training_views
-from omicsub.integration.spectral import SPECTRAL_CLUSTERING, spectrum_of
+from omicsub.integration.spectral import SPECTRAL_CLUSTERING, graph_steps, spectrum_of
 from omicsub.integration.stability import STABILITY, SpectralInit, resample, spectral_init
 from omicsub.integration.structure_test import SIGNIFICANCE, report_structure
-from omicsub.parallel import small_steps
 from omicsub.progress import reporting, track
 from omicsub.record.fields import Step
 
@@ -36,10 +35,10 @@ def choose(prepared: PreparedCohort, k: Iterable[int] | int | None) -> Selection
     """Cluster the fused graph at each k, and weigh the evidence for each."""
     ks = check_distinct(candidate_ks(k, len(prepared.annotated.cohort.names)), prepared.standardised().cohort)
     views = training_views(prepared.integrated.views)
-    return _choose_among(ks, views, prepared.structure_p_value, given=k is not None)
+    with graph_steps(len(views.present)):
+        return _choose_among(ks, views, prepared.structure_p_value, given=k is not None)
 
 
-@small_steps()
 def _choose_among(ks: list[int], views: Views, p_value: float, given: bool) -> Selection:
     whole = spectrum_of(views, max(ks))
     resamples = resample(views, max(ks))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +15,11 @@ from sklearn.cluster import KMeans
 from omicsub.integration.graph import PatientGraph, fuse
 from omicsub.integration.partitions import one_hot
 from omicsub.integration.projection import Views
+from omicsub.parallel import small_steps
 from omicsub.record.fields import Step
 
 LARGEST_DENSE = 1000
+FEWEST_FOR_THREADS = 300
 DIFFUSION_STEPS = 8
 LEAST_DAMPING = 0.2  # so that a faint subtype's axis survives beside a strong one
 MIXTURE_STEPS = 2  # more would go on to empty a subtype that lies between two others
@@ -67,6 +70,11 @@ def _mixture_labels(points: np.ndarray, members: np.ndarray, weights: np.ndarray
         variance = (weighted * distances).sum() / sizes.sum() / dimensions + 1e-4
         members = softmax(np.log(sizes) - distances / (2 * variance), axis=1)
     return np.asarray(members.argmax(axis=1))
+
+
+def graph_steps(patients: int) -> AbstractContextManager[None]:
+    """For many small graphs. With few patients, threads would only wait for Python."""
+    return small_steps(spread=patients > FEWEST_FOR_THREADS)
 
 
 def spectrum_of(views: Views, largest_k: int) -> Spectrum:

@@ -17,7 +17,7 @@ from omicsub.integration.projection import Views
 from omicsub.integration.projection_fitting import FEWEST_FEATURES_FOR_NOISE
 from omicsub.integration.screening import Screen
 from omicsub.integration.spectral import spectrum
-from omicsub.parallel import in_parallel, small_steps
+from omicsub.parallel import in_parallel
 from omicsub.record.fields import Step
 
 NULL_DRAWS = 39
@@ -46,7 +46,6 @@ def report_structure(p_value: float) -> Step:
     )
 
 
-@small_steps()
 def structure_p_value(views: Views, screens: list[Screen], kinds: list[str]) -> float:
     """How often one population gives a graph that falls apart as readily as the cohort's, at its best k."""
     views, telling = views_for_null(views, screens, kinds)

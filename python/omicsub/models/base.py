@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Self
 
@@ -149,7 +150,7 @@ class SubtypeEstimator(ClusterMixin, TransformerMixin, BaseEstimator, ABC, auto_
         standardised = prepared.standardised(self.check_params())
         # A fit that fails or is interrupted must not leave a model that is half old and half new.
         fresh = type(self)(**self.get_params())
-        with small_steps(self._takes_small_steps(prepared)):
+        with small_steps(spread=False) if self._takes_small_steps(prepared) else nullcontext():
             fresh._keep(prepared, standardised, *fresh._fit(prepared, standardised))
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)

@@ -17,7 +17,7 @@ from omicsub.integration.prepare import PreparedCohort
 from omicsub.integration.refits import MOST_FEATURES, Refits
 from omicsub.integration.stability import RESAMPLED_SHARE
 from omicsub.models.registry import build
-from omicsub.parallel import in_parallel
+from omicsub.parallel import in_parallel, small_steps
 from omicsub.progress import reporting, track
 from omicsub.record.fields import METHOD_NAMES, FitRecord
 from omicsub.record.fit import Fit
@@ -66,7 +66,8 @@ def _refits(
     refits = Refits.of(prepared.anew(patients))
     narrowed = f" (from each omic's {MOST_FEATURES:,} most variable features at most)" * refits.narrowed
     repeated = f"the weights{narrowed}, the principal components and the spectral clustering of the fused graph"
-    return in_parallel(lambda draw: refits.partition(draw, record.k), draws, STAGE), repeated
+    with small_steps(spread=not prepared.is_small):
+        return in_parallel(lambda draw: refits.partition(draw, record.k), draws, STAGE), repeated
 
 
 def consensus_of(fit: Fit, prepared: PreparedCohort, resamples: int, most_patients: int, seed: int) -> Consensus:
