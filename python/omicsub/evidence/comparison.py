@@ -90,6 +90,7 @@ def comparison_table(
     references = ({} if against.known is None else {"known": against.known}) | everyone
     rows = []
     left_out: dict[str, str] = {}
+    tested: dict[tuple[object, ...], pd.DataFrame] = {}  # methods often agree to the patient
     with once_each():
         for name, subjects in track(everyone.items(), "Comparing labelings"):
             sizes = subjects.labels.value_counts()
@@ -97,8 +98,12 @@ def comparison_table(
             if against.survival is not None:
                 followed = subjects.copy()
                 survival = followed.follow(against.survival)
-                test = tests[name] if tests and name in tests else overall_test(followed, survival, None, seed)
-                row |= followed.report(test).loc[0, ["p_value", "p_chisq"]].to_dict()
+                partition = tuple(zip(followed.labels.index, pd.factorize(followed.codes)[0], strict=True))
+                if tests and name in tests:
+                    tested[partition] = tests[name]
+                elif partition not in tested:
+                    tested[partition] = overall_test(followed, survival, None, seed)
+                row |= followed.report(tested[partition]).loc[0, ["p_value", "p_chisq"]].to_dict()
                 left_out |= followed.left_out
             if against.clinical is not None:
                 met = subjects.copy()
