@@ -17,6 +17,7 @@ from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import CPU
 from omicsub.models.wgme.batches import Batches
 from omicsub.models.wgme.image import Layout
+from omicsub.models.wgme.mixer import Mixing, Noise
 from omicsub.models.wgme.mixture import Mixture
 from omicsub.models.wgme.network import Network
 from omicsub.models.wgme.settings import PRESETS
@@ -138,3 +139,23 @@ def test_reconstruction_converges_with_each_ablation(whole, cohort):
     assert model.history_["omics"].iloc[-5:].mean() < 0.65 * model.history_["omics"].iloc[0]
     assert model.history_["whole"].isna().all() == (whole == "none")
     assert ari(model.labels_, cohort[1]["subtype"]) == 1
+
+
+@pytest.mark.parametrize("restarts", [1, 2])
+@pytest.mark.parametrize("across_tokens", [True, False])
+def test_the_mixers_shortcuts_have_the_plain_formulas_values_and_gradients(restarts, across_tokens):
+    rng = TorchRandom(0, CPU)
+    half = Mixing(replace(PRESETS["default"].architecture, restarts=restarts, channels=5), 7, across_tokens, rng)
+    half.scale.data, half.offset.data = rng.normal(2, *half.scale.shape)
+    tokens, kept = rng.normal(restarts, 10, 7, 5).requires_grad_(), TorchRandom(1, CPU).permutation(10)[:6]
+    normal = torch.nn.functional.layer_norm(tokens[:, kept], (5,)) * half.scale + half.offset
+    rows = normal.mT if across_tokens else normal
+    change = half.dense(rows.flatten(1, 2)).view(rows.shape)
+    expected = tokens.index_add(1, kept, change.mT if across_tokens else change, alpha=10 / 6)
+    found = half(tokens.clone(), Noise(TorchRandom(1, CPU), 0, 0, 0.4))
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(
+        *(torch.autograd.grad(result.pow(3).sum(), [tokens, *half.parameters()]) for result in (found, expected)),
+        rtol=1e-4,
+        atol=1e-3,
+    )

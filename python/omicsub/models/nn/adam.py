@@ -8,6 +8,8 @@ import torch
 from torch import Tensor
 from torch.optim.adam import adam
 
+FUSES_ON_CPU = torch.__version__ >= "2.4"  # it saves a tenth of a small cohort's training
+
 
 class Adam:
     """torch's Adam step. `torch.optim.Adam` would import the compiler, which takes longer than a small fit."""
@@ -29,8 +31,8 @@ class Adam:
                 self.squares,
                 [],
                 self.steps,
-                fused=loss.is_cuda,  # on a CPU it needs torch 2.4, and saves only 5% of a fit
-                foreach=not loss.is_cuda,
+                fused=(fused := loss.is_cuda or FUSES_ON_CPU),
+                foreach=not fused,
                 amsgrad=False,
                 beta1=0.9,
                 beta2=0.999,

@@ -22,7 +22,13 @@ class Linear(nn.Module):
         self.bias = nn.Parameter(self.weight.new_zeros(copies, 1, outputs))
 
     def forward(self, values: Tensor) -> Tensor:
+        if len(values) == 1:  # BLAS shares one large product better than a batch of one
+            return torch.addmm(self.bias.squeeze(0), values.squeeze(0), self.weight.squeeze(0)).unsqueeze(0)
         return torch.baddbmm(self.bias, values, self.weight)
+
+    def down_columns(self, values: Tensor) -> Tensor:
+        """One copy, on each column of several matrices. Transposing them would take as long as the product."""
+        return torch.baddbmm(self.bias.mT, self.weight.mT.expand(len(values), -1, -1), values)
 
 
 class Dense(nn.Module):
@@ -40,11 +46,17 @@ class Dense(nn.Module):
         self.layers = nn.ModuleList(Linear(copies, a, b, rng, gain) for a, b in pairwise(widths))
         self.activation = activation
 
-    def outputs(self, values: Tensor, rng: TorchRandom | None = None, dropout: float = 0.0) -> list[Tensor]:
+    def outputs(
+        self,
+        values: Tensor,
+        rng: TorchRandom | None = None,
+        dropout: float = 0.0,
+        apply: Callable[..., Tensor] = Linear.forward,
+    ) -> list[Tensor]:
         """The output of every layer."""
         outputs = []
         for depth, layer in enumerate(self.layers, 1):
-            values = layer(values)
+            values = apply(layer, values)
             if depth < len(self.layers):
                 values = self.activation(values)
                 values = rng.dropout(values, dropout) if rng else values

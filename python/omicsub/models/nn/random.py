@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from random import Random
+
 import torch
 from torch import Tensor
+
+FEWEST_OFFSETS = 2**20
 
 
 class TorchRandom:
@@ -12,6 +16,8 @@ class TorchRandom:
     def __init__(self, seed: int, device: torch.device) -> None:
         self.device = device
         self.generator = torch.Generator(device).manual_seed(seed)
+        self._offsets = Random(seed)
+        self._masks: dict[tuple[float, torch.dtype], Tensor] = {}
 
     def uniform(self, *shape: int) -> Tensor:
         return torch.rand(shape, generator=self.generator, device=self.device, dtype=torch.float32)
@@ -25,7 +31,12 @@ class TorchRandom:
     def dropout(self, values: Tensor, rate: float) -> Tensor:
         if not rate:
             return values
-        return values * (self.uniform(*values.shape) >= rate).to(values.dtype).div_(1 - rate)
+        # Drawing a mask takes longer than the layer that it follows. So each is a random stretch of one long mask.
+        size, key = values.numel(), (rate, values.dtype)
+        if len(self._masks.get(key, ())) < 2 * size + FEWEST_OFFSETS:
+            self._masks[key] = (self.uniform(2 * size + FEWEST_OFFSETS) >= rate).to(values.dtype).div_(1 - rate)
+        start = self._offsets.randrange(len(self._masks[key]) - size)
+        return values * self._masks[key][start : start + size].view(values.shape)
 
     def drop_omics(self, present: Tensor, restarts: int, rate: float) -> Tensor:
         """Restarts by patients by omics: a share `rate` of the patients keep a random, non-empty part of theirs."""

@@ -52,12 +52,14 @@ class Mixing(nn.Module):
 
     def _change(self, tokens: Tensor, noise: Noise | None) -> Tensor:
         scale, offset = self.scale.to(tokens.dtype), self.offset.to(tokens.dtype)
-        if len(tokens) == 1:  # layer_norm applies one scale for nothing
-            normal = functional.layer_norm(tokens, tokens.shape[-1:], scale.flatten(), offset.flatten())
-        else:
-            normal = torch.addcmul(offset, functional.layer_norm(tokens, tokens.shape[-1:]), scale)
-        rows = normal.mT if self.across_tokens else normal
         rng, rate = (noise.rng, noise.mixer_dropout) if noise else (None, 0.0)
+        if len(tokens) > 1:
+            normal = torch.addcmul(offset, functional.layer_norm(tokens, tokens.shape[-1:]), scale)
+        else:  # one network, as large as the paper's, is worth its shortcuts
+            normal = functional.layer_norm(tokens, tokens.shape[-1:], scale.flatten(), offset.flatten())
+            if self.across_tokens:
+                return self.dense.outputs(normal.squeeze(0), rng, rate, Linear.down_columns)[-1].unsqueeze(0)
+        rows = normal.mT if self.across_tokens else normal
         mixed: Tensor = self.dense(rows.flatten(1, 2), rng, rate).view(rows.shape)
         return mixed.mT if self.across_tokens else mixed
 
