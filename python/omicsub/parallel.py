@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
-from functools import lru_cache, partial
+from functools import cache, partial
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -54,15 +54,19 @@ def blocks(length: int, width: int, cells: int = CELLS_PER_BLOCK) -> list[slice]
     return [slice(start, min(start + step, length)) for start in range(0, length, step)]
 
 
-@lru_cache(maxsize=1)
-def _libraries(_imports: int) -> ThreadpoolController:
-    """Finding them is slow, and only an import can bring another."""
+def _libraries() -> ThreadpoolController:
+    """Finding them is slow, so it is done again only after an import that brings another."""
+    return _found_libraries(frozenset(name for name in ("scipy.linalg", "sklearn", "torch") if name in sys.modules))
+
+
+@cache
+def _found_libraries(_imported: frozenset[str]) -> ThreadpoolController:
     return ThreadpoolController()
 
 
 def _allowed_threads() -> int:
     """As many as NumPy's own products may use, which a user or a sweep can limit."""
-    blas = _libraries(len(sys.modules)).select(user_api="blas").lib_controllers
+    blas = _libraries().select(user_api="blas").lib_controllers
     return _allowance.get() or max((library.num_threads for library in blas), default=os.cpu_count() or 1)
 
 
@@ -74,7 +78,7 @@ def small_steps(spread: bool = True) -> Iterator[None]:
     """
     token = _allowance.set(_allowed_threads() if spread else 1)
     try:
-        with _libraries(len(sys.modules)).limit(limits=1):
+        with _libraries().limit(limits=1):
             yield
     finally:
         _allowance.reset(token)
@@ -87,7 +91,7 @@ def in_parallel(work: Callable[[Piece], Result], pieces: Sequence[Piece], stage:
         return [work(piece) for piece in counted]
     context = copy_context()  # which holds np.errstate
     context.run(_allowance.set, 1)
-    single = partial(_libraries(len(sys.modules)).limit, limits=1)  # MKL's and OpenMP's limits hold for one thread
+    single = partial(_libraries().limit, limits=1)  # MKL's and OpenMP's limits hold for one thread
     with small_steps(), ThreadPoolExecutor(threads, initializer=single) as pool:
         try:
             results = pool.map(lambda piece: context.copy().run(work, piece), pieces)

@@ -44,6 +44,7 @@ NO_NAME = ("", "-", "\u2013")  # what a row of units has where the others have t
 SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")  # a spreadsheet's last row or column
 _TRUTH = {"true": 1.0, "false": 0.0}
 _PLAIN = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)")
+_NOT_PLAIN = bytes(code for code in range(128) if not chr(code).isalnum())
 _PLUS = re.compile(r"'?(\++|\+/-)|1\+")
 _FORMULA = re.compile(r"'*[-=+@\t\r]")
 _GROUPED = {
@@ -77,7 +78,7 @@ def minus_signs(cells: Iterable[str]) -> set[str]:
 
 def plain_name(name: object) -> str:
     """A column's name without what varies between sources: case, spaces and punctuation."""
-    return re.sub(r"[^a-z0-9]", "", str(name).lower())
+    return str(name).lower().encode("ascii", "ignore").translate(None, _NOT_PLAIN).decode()
 
 
 def name_text(name: object) -> str:

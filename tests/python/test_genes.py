@@ -36,3 +36,7 @@ def test_the_table_has_what_ncbi_says_of_known_genes():
     known = genes.loc["TP53", ["entrez", "ensembl", "cytoband"]].tolist()
     assert known == ["7157", "ENSG00000141510", "17p13.1"]
     assert genes.loc[["XIST", "DDX3Y", "CD99"], "chromosome"].tolist() == ["X", "Y", "X|Y"]
+
+
+def test_a_symbol_with_a_dot_is_its_own_gene():
+    assert gene_symbols(["CTC-338M12.4", "UC.134"]).tolist() == ["CTC-338M12.4", "UC.134"]

@@ -69,7 +69,7 @@ def gene_symbols(names: Iterable[object]) -> np.ndarray:
     symbols = np.full(len(capitals), None, object)
     # One search of all the names passes quickly over probes and regions, of which there may be 400,000.
     for position, (name, first) in enumerate(zip(capitals, FIRST_PARTS.findall("\n".join(capitals)), strict=False)):
-        if first in by_id or first in openings or "ENSG" in name or "|" in name:
+        if first in by_id or name in by_id or first in openings or "ENSG" in name or "|" in name:
             symbols[position] = by_id.get(name) or _in_compound(name, by_id)
     return symbols
 

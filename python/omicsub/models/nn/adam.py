@@ -21,6 +21,12 @@ class Adam:
         self.squares = [torch.zeros_like(parameter) for parameter in self.parameters]
         self.steps = [parameter.new_zeros(()) for parameter in self.parameters]
 
+    def freeze(self, parameters: Iterable[Tensor]) -> None:
+        """Stop moving these, which their momentum would do without any gradient."""
+        for frozen in parameters:
+            position = [own is frozen for own in self.parameters].index(True)
+            del self.parameters[position], self.means[position], self.squares[position], self.steps[position]
+
     def descend(self, loss: Tensor) -> None:
         gradients = torch.autograd.grad(loss, self.parameters, materialize_grads=True)
         with torch.no_grad():

@@ -57,6 +57,11 @@ class Anchors:
         return [rows[:, :size] + rows[:, size:] for rows in self.adjacency(self.points, self.present)]
 
 
+def smooth(adjacency: list[sparse.csr_array], points: np.ndarray) -> np.ndarray:
+    """Each omic's convolution of the points themselves."""
+    return np.stack([rows @ own for rows, own in zip(adjacency, points, strict=True)]).astype(np.float32)
+
+
 class _Rows:
     """A sparse matrix on a device. A weighted embedding bag is its product, and deterministic on a GPU too."""
 

@@ -37,12 +37,16 @@ class Network(nn.Module):
         """Equation 3: every layer of each omic's encoder."""
         return self.encoder.outputs(points.repeat(self.restarts, 1, 1))
 
-    def convolve(self, points: Tensor, encoded: list[Tensor], convolution: Callable[[Tensor], Tensor]) -> Tensor:
-        """Equations 6 to 10: the graph network, joined to the encoder layer by layer."""
-        joint = points.repeat(self.restarts, 1, 1)
-        for layer, features in zip(self.graph_layers, encoded, strict=False):
-            joint = torch.lerp(functional.leaky_relu(convolution(layer(joint).float())), features.float(), BALANCE)
-        return convolution(self.graph_layers[-1](joint).float())
+    def convolve(self, smoothed: Tensor, encoded: list[Tensor], convolution: Callable[[Tensor], Tensor]) -> Tensor:
+        """Equations 6 to 10: the graph network, joined to the encoder layer by layer.
+
+        The first convolution commutes with its layer, so `smoothed` has the points after it, which no step changes.
+        """
+        first, *others = self.graph_layers
+        output: Tensor = first(smoothed.repeat(self.restarts, 1, 1)).float()
+        for layer, features in zip(others, encoded, strict=True):
+            output = convolution(layer(torch.lerp(functional.leaky_relu(output), features.float(), BALANCE)).float())
+        return output
 
     def by_omic(self, values: Tensor) -> Tensor:
         return values.unflatten(0, (self.restarts, self.omics))

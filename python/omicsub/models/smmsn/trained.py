@@ -14,7 +14,7 @@ from omicsub.integration.projection import Views
 from omicsub.models.nn.layers import arrays_of, load_arrays
 from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import CPU
-from omicsub.models.smmsn.graph import Anchors, Convolution
+from omicsub.models.smmsn.graph import Anchors, Convolution, smooth
 from omicsub.models.smmsn.network import Network, omic_shares
 
 
@@ -26,25 +26,27 @@ class TrainedSMMSN:
     @cached_property
     @torch.no_grad()
     def _messages(self) -> list[Tensor]:
-        """What the training patients pass to their neighbours in each graph layer."""
-        convolution = Convolution(self.anchors.own_adjacency(), self.network.restarts, CPU)
+        """What the training patients pass to their neighbours in each graph layer after the first."""
+        convolution = Convolution(adjacency := self.anchors.own_adjacency(), self.network.restarts, CPU)
         points, messages = torch.tensor(self.anchors.points), []
 
         def record(values: Tensor) -> Tensor:
             messages.append(values)
             return convolution(values)
 
-        self.network.convolve(points, self.network.encode(points), record)
+        self.network.convolve(torch.tensor(smooth(adjacency, self.anchors.points)), self.network.encode(points), record)
         return messages
 
     @torch.no_grad()
     def infer(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
         """Each patient hears from its training neighbours only, so its subtype doesn't depend on who came with it."""
         network, points = self.network, torch.tensor(views.points)
-        convolution = Convolution(self.anchors.adjacency(points.numpy(), views.present), network.restarts, CPU)
+        adjacency = self.anchors.adjacency(points.numpy(), views.present)
+        smoothed = torch.tensor(smooth(adjacency, np.concatenate([self.anchors.points, points.numpy()], axis=1)))
+        convolution = Convolution(adjacency, network.restarts, CPU)
         messages = iter(self._messages)
         encoded = network.encode(points)
-        outputs = network.convolve(points, encoded, lambda own: convolution(torch.cat([next(messages), own], dim=1)))
+        outputs = network.convolve(smoothed, encoded, lambda own: convolution(torch.cat([next(messages), own], dim=1)))
         shares = omic_shares(torch.tensor(views.present), torch.tensor(views.weights))
         return network.fuse_graphs(outputs, shares).exp().numpy(), network.fuse_latents(encoded[-1], shares).numpy()
 

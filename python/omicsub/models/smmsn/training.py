@@ -15,7 +15,7 @@ from omicsub.models.nn.adam import Adam
 from omicsub.models.nn.history import History
 from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import reduced_precision
-from omicsub.models.smmsn.graph import Anchors, Convolution
+from omicsub.models.smmsn.graph import Anchors, Convolution, smooth
 from omicsub.models.smmsn.network import Network, divergence, omic_shares, soft_assignment, target_distribution
 from omicsub.models.smmsn.settings import Settings
 from omicsub.progress import track
@@ -27,6 +27,7 @@ class Objective:
 
     network: Network
     points: Tensor
+    smoothed: Tensor
     present: Tensor
     weights: Tensor
     convolution: Convolution
@@ -58,7 +59,7 @@ class Objective:
             log_q = soft_assignment(latent, network.centres)
             target = guide if stage == "guided" else target_distribution(log_q.detach().exp())
             with self._precision():
-                outputs = network.convolve(self.points, encoded, self.convolution)
+                outputs = network.convolve(self.smoothed, encoded, self.convolution)
             losses["clustering"] = divergence(target, log_q).mean()
             losses["graph"] = divergence(target, network.fuse_graphs(outputs, shares)).mean()
             if self.settings.single_omic_weight:
@@ -81,9 +82,11 @@ class Objective:
 def objective_on(
     anchors: Anchors, network: Network, weights: np.ndarray, settings: Settings, rng: TorchRandom
 ) -> Objective:
-    points, present, shares = (torch.tensor(a, device=rng.device) for a in (anchors.points, anchors.present, weights))
-    convolution = Convolution(anchors.own_adjacency(), settings.restarts, rng.device)
-    return Objective(network, points, present, shares, convolution, settings, rng)
+    adjacency = anchors.own_adjacency()
+    arrays = anchors.points, smooth(adjacency, anchors.points), anchors.present, weights
+    points, smoothed, present, shares = (torch.tensor(array, device=rng.device) for array in arrays)
+    convolution = Convolution(adjacency, settings.restarts, rng.device)
+    return Objective(network, points, smoothed, present, shares, convolution, settings, rng)
 
 
 def _deal(memberships: np.ndarray, present: np.ndarray, parts: int) -> list[np.ndarray]:

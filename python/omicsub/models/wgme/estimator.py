@@ -110,7 +110,7 @@ class SubtypeWGME(DeepEstimator):
         settings = PRESETS["default"]
         pixels = sum(values.shape[1] for values in views.features) if self.whole_encoder == "mixer" else 0
         batch = min(len(views.present), settings.batch_size)
-        return 2e-7 * self._restarts(settings.architecture.restarts) * batch * pixels
+        return 8e-8 * self._restarts(settings.architecture.restarts) * batch * pixels
 
     def _restore_trained(self, state: dict[str, Any]) -> Trained:
         return TrainedWGME.from_state(state)

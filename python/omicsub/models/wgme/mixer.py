@@ -32,7 +32,7 @@ class _Select(torch.autograd.Function):
     def forward(context: Any, tokens: Tensor, kept: Tensor) -> tuple[Tensor, Tensor]:
         context.kept = kept
         context.mark_dirty(tokens)
-        return tokens, tokens.index_select(1, kept)
+        return tokens, tokens.flatten(2).index_select(1, kept).unflatten(2, tokens.shape[2:])
 
     @staticmethod
     def backward(context: Any, of_all: Tensor, of_kept: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
@@ -83,10 +83,14 @@ class Mixer(nn.Module):
         halves = [True, False] * sizes.mixer_blocks
         self.halves = nn.ModuleList(Mixing(sizes, layout.tokens, across, rng) for across in halves)
 
-    def forward(self, patches: Tensor, visible: Tensor | None, noise: Noise | None) -> Tensor:
+    def embed(self, patches: Tensor) -> Tensor:
+        """Patients by tokens by restarts by channels."""
+        embedded: Tensor = self.embedding(patches.flatten(0, 1).unsqueeze(0))
+        return embedded.view(*patches.shape[:2], self.restarts, -1)
+
+    def forward(self, embedded: Tensor, visible: Tensor | None, noise: Noise | None) -> Tensor:
         """`visible` is restarts by patients by tokens."""
-        embedded = self.embedding(patches.flatten(0, 1).unsqueeze(0))
-        tokens = embedded.view(*patches.shape[:2], self.restarts, -1).permute(2, 0, 1, 3)
+        tokens = embedded.permute(2, 0, 1, 3)
         tokens = tokens.clone(memory_format=torch.contiguous_format)  # the halves add to it in place
         if visible is not None:
             tokens = tokens * visible.unsqueeze(3).to(tokens.dtype)

@@ -20,6 +20,7 @@ class Batch:
     points: Tensor  # omics by patients by components
     present: Tensor  # patients by omics
     patches: Tensor | None  # patients by tokens by pixels, where there is a mixer to read them
+    embedded: Tensor | None = None  # in their place, once their embedding is fixed
 
 
 class Network(nn.Module):
@@ -63,7 +64,8 @@ class Network(nn.Module):
             return functional.gelu(self.dense((batch.points.transpose(0, 1) * shares.unsqueeze(3)).flatten(2)))
         assert self.mixer
         visible = None if self.layout.square else shares[:, :, self.owners]
-        mixed: Tensor = self.mixer(batch.patches, visible, noise)
+        embedded = batch.embedded if batch.patches is None else self.mixer.embed(batch.patches)
+        mixed: Tensor = self.mixer(embedded, visible, noise)
         return mixed
 
     def reconstruction_losses(self, latent: Tensor, batch: Batch, weights: Tensor) -> dict[str, Tensor]:

@@ -30,6 +30,7 @@ class Settings:
     discriminator: tuple[int, ...]
     learning_rate: float
     most_steps: int
+    embedding_steps: int | None  # after them the patches' embedding is fixed, and a step no longer reads the features
     batch_size: int
     dense_dropout: float
     mixer_dropout: float
@@ -43,13 +44,15 @@ class Settings:
 
     def step(self) -> Step:
         guide = ", with a loss of weight {guide_weight} towards that diffusion map" if self.guide_weight else ""
+        fixed = " (the patch embedding for {embedding_steps})"
+        fixed *= bool(self.embedding_steps) and self.architecture.whole_encoder == "mixer"
         fields: dict[str, Any] = asdict(self) | {"discriminator": list(self.discriminator)}
         return Step.of(
             "wgme",
             "Subtype-WGME networks (whole-genome encoder: {whole_encoder}; {channels} channels; latent width {latent}; "
             "omic dropout {omic_dropout}; Adam at {learning_rate}; batches of {batch_size}) were trained for up to "
-            f"{{most_steps}} steps{guide}. Their latent spaces were clustered by Gaussian mixtures with {{covariance}} "
-            "covariance (plus {reg_covar} on its diagonal; EM steps: at most {mixture_steps}), "
+            f"{{most_steps}} steps{fixed}{guide}. Their latent spaces were clustered by Gaussian mixtures with "
+            "{covariance} covariance (plus {reg_covar} on its diagonal; EM steps: at most {mixture_steps}), "
             f"started from {'the spectral clustering' if self.guide_weight else 'k-means'}.",
             **fields.pop("architecture"),
             **fields,
@@ -67,6 +70,7 @@ PRESETS = {
         discriminator=(32, 32, 16),
         learning_rate=1e-2,
         most_steps=100,
+        embedding_steps=30,
         batch_size=256,
         dense_dropout=0.0,
         mixer_dropout=0.0,
@@ -85,6 +89,7 @@ PRESETS = {
         discriminator=(1024, 1024, 256),
         learning_rate=5e-3,
         most_steps=200,
+        embedding_steps=None,
         batch_size=64,
         dense_dropout=0.2,
         mixer_dropout=0.4,

@@ -12,19 +12,17 @@ from omicsub.integration.projection import Views
 from omicsub.models.nn.layers import arrays_of, load_arrays
 from omicsub.models.nn.random import TorchRandom
 from omicsub.models.nn.runtime import CPU
-from omicsub.models.wgme.batches import PIXELS_PER_PASS, Batches
+from omicsub.models.wgme.batches import Batches
 from omicsub.models.wgme.mixture import Mixture
 from omicsub.models.wgme.network import Network, omic_multipliers
 from omicsub.models.wgme.settings import Architecture
-from omicsub.parallel import blocks
 
 
 @torch.no_grad()
 def embed(network: Network, views: Views) -> np.ndarray:
     """The means of Z: restarts by patients by latent width."""
     batches, means = Batches(views, network, CPU, cache=False), []
-    for rows in blocks(len(batches), sum(network.widths), PIXELS_PER_PASS):
-        batch = batches.take(torch.arange(rows.start, rows.stop))
+    for batch in batches.in_passes():
         shares = omic_multipliers(batch.present, batches.weights).expand(network.sizes.restarts, -1, -1)
         means.append(network.encode(batch, shares)[0])
     return torch.cat(means, dim=1).numpy()

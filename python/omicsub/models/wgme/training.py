@@ -84,6 +84,9 @@ class Trainer:
             total = torch.stack([lambdas[name] * loss for name, loss in losses.items()]).sum()
             optimiser.descend(total)
             history.record("training", total, **losses)
+            if step == self.settings.embedding_steps and (mixer := self.network.mixer):
+                optimiser.freeze(mixer.embedding.parameters())
+                self.batches.embed_once(mixer)
             if step % WINDOW == 0:
                 window_means.append(history.recent_mean(WINDOW))
                 if has_levelled_off(window_means):
