@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import linalg
 
 from omicsub.errors import NoStructureWarning, warn
 from omicsub.integration.graph import fuse
@@ -91,7 +92,7 @@ def _rotations(scores: np.ndarray, patterns: np.ndarray) -> Iterator[np.ndarray]
         rotated = np.empty_like(scores)
         for rows, mean, factor in groups:
             directions = rng.standard_normal((rows.sum(), len(factor)), np.float32)
-            frame, signs = np.linalg.qr(directions - directions.mean(axis=0))
-            turned = frame * np.where(np.diag(signs) < 0, -1, 1) @ factor + mean
+            frame, signs = linalg.qr(directions - directions.mean(axis=0), mode="economic", check_finite=False)
+            turned = frame * np.copysign(1, np.diag(signs)) @ factor + mean
             rotated[:, rows] = np.stack(np.split(turned, len(scores), axis=1))
         yield rotated
