@@ -24,19 +24,23 @@ OPTIONS: dict[str, dict[str, dict[str, Any]]] = {
         "--study": _option("PATH", "a cBioPortal study, a GDC download or a .h5mu file, in place of --omic"),
         "--file": _option("NAME=FILE", "the study's file for an omic or for clinical; NAME= drops it", action="append"),
         "--layer": _option(None, "the layer of an .h5ad or .h5mu file"),
-        "--patients-in": _option("[NAME=]rows|columns", "where the names don't tell", action="append"),
+        "--patients-in": _option(
+            "[NAME=]rows|columns", "where an omic's file has its patients, if the names don't tell", action="append"
+        ),
         "--decimal": _option(None, "the decimal mark, where the numbers don't tell", choices=[".", ","]),
         "--sheet": _option(None, "the worksheet, in workbooks that have several"),
     },
     "clinical data": {
         "--clinical": _option("FILE", "a table with a row per patient"),
         "--sample": _option("COLUMN", "its column of patients' names, if that is not found"),
-        "--endpoint": _option("NAME", "OS (the default), PFS, DFS, DSS, PFI, DFI, RFS or EFS", action="append"),
+        "--endpoint": _option(
+            "NAME", "OS (the default), PFS, DFS, DSS, PFI, DFI, RFS or EFS; a report takes several", action="append"
+        ),
         "--horizon": _option("YEARS", "censor follow-up here", type=float),
         "--strata": _option("COLUMN", "stratify the log-rank tests and Cox models by it", action="append"),
         "--time": _option("COLUMN", "the survival time, if that is not found"),
         "--event": _option("COLUMN", "the survival status, if that is not found"),
-        "--time-unit": _option(None, "where the times don't tell", choices=["days", "weeks", "months", "years"]),
+        "--time-unit": _option(None, "if the table doesn't state it", choices=["days", "weeks", "months", "years"]),
         "--known": _option("COLUMN", "established subtypes to compare with"),
     },
     "preprocessing": {
@@ -48,26 +52,38 @@ OPTIONS: dict[str, dict[str, dict[str, Any]]] = {
         "--regions": _option("FILE", "a table of each feature's genomic region, for --keep and the report"),
     },
     "model": {
-        "--method": _option(None, "default: smmsn", choices=list(METHODS), default="smmsn"),
-        "--preset": _option(None, "for the two networks", choices=["default", "paper"]),
+        "--method": _option(
+            None, "default: smmsn; graph is the networks' starting point alone", choices=list(METHODS), default="smmsn"
+        ),
+        "--preset": _option(
+            None, "for smmsn and wgme; paper keeps close to their papers", choices=["default", "paper"]
+        ),
         "--whole-encoder": _option(None, "Subtype-WGME's ablations", choices=["mixer", "dense", "none"]),
-        "--restarts": _option("N", "how many networks form the consensus", type=int, dest="n_restarts"),
-        "--neighbors": _option("N", "for SNF and NEMO", type=int, dest="n_neighbors"),
-        "--device": _option(None, "for the networks: auto (the default), cpu or cuda"),
+        "--restarts": _option("N", "how many networks are trained and averaged", type=int, dest="n_restarts"),
+        "--neighbors": _option("N", "each patient's neighbours, for snf and nemo", type=int, dest="n_neighbors"),
+        "--device": _option(
+            None, "for the networks: cpu, cuda, or auto (the default), which takes a GPU for large work"
+        ),
         "--seed": _option("N", "default: 0", type=int, default=0),
     },
     "report": {
-        "--no-report": _option(None, "write only the subtypes and the model", action="store_true"),
+        "--no-report": _option(
+            None, "write only the subtypes, the model and what was done to the data", action="store_true"
+        ),
         "--covariate": _option(
             "COLUMN", "adjust hazard ratios for it; default: age and stage", action="append", dest="covariates"
         ),
         "--treatment": _option("COLUMN", "who was treated, as yes/no or 0/1"),
         "--treated": _option("VALUE", "the value that means treated, in any other coding"),
-        "--gene-sets": _option("FILE", "a GMT file"),
+        "--gene-sets": _option("FILE", "a GMT file of pathways; default: MSigDB's Hallmark sets"),
         "--validation": _option("FILE", "the validation.csv of omicsub validate"),
     },
     "fits": {
-        "--methods": _option("METHOD", f"of {', '.join(METHODS)}, mcca and subtype-gan", nargs="+"),
+        "--methods": _option(
+            "METHOD",
+            f"of {', '.join(METHODS)}, mcca and subtype-gan; default: all for benchmark, smmsn for sweep",
+            nargs="+",
+        ),
         "--jobs": _option("N", "processes on this machine; -1 for one per core", type=int, dest="n_jobs"),
         "--scheduler": _option("ADDRESS", "run on this Dask cluster"),
         "--checkpoint": _option("FOLDER", "keep finished fits here, and resume from them"),
@@ -86,7 +102,7 @@ OPTIONS: dict[str, dict[str, dict[str, Any]]] = {
     "output": {
         "--out": _option("FOLDER", "default: results", default="results"),
         "--overwrite": _option(None, "replace what omicsub wrote there before", action="store_true"),
-        "--quiet": _option(None, "show no progress", action="store_true"),
+        "--quiet": _option(None, "show no progress bar", action="store_true"),
     },
 }
 INPUT, OUTPUT = [*OPTIONS["input"], "--clinical", "--sample"], list(OPTIONS["output"])
@@ -149,7 +165,9 @@ def _add_fitting_commands(command: Callable[..., argparse.ArgumentParser]) -> No
     command("check", summary, *INPUT, *PREPROCESSING, *SURVIVAL)
     run = command("run", "find subtypes and write the report", *INPUT, *PREPROCESSING, *MODEL, *REPORT, *OUTPUT)
     run.add_argument("-k", type=int, help="the number of subtypes; chosen from 2 to 8 if left out")
-    demo = command("demo", "do the same for the bundled adrenocortical carcinomas", *MODEL, *OUTPUT)
+    demo = command(
+        "demo", "find subtypes and write the report for the bundled adrenocortical carcinomas", *MODEL, *OUTPUT
+    )
     demo.add_argument("-k", type=int, default=3, help="the number of subtypes; default: 3")
     demo.set_defaults(known="published_subtype")
     select_k = command("select-k", "show the evidence for each number of subtypes", *INPUT, *PREPROCESSING, *OUTPUT)
@@ -159,7 +177,7 @@ def _add_fitting_commands(command: Callable[..., argparse.ArgumentParser]) -> No
     benchmark.add_argument("--no-each-omic", action="store_false", dest="each_omic", help="don't fit each omic alone")
     sweep = command("sweep", "fit every combination of cohort, method, k and resample", *INPUT, *MANY_FITS, *OUTPUT)
     sweep.add_argument("-k", type=int, nargs="+", required=True, help="the numbers of subtypes")
-    sweep.add_argument("--resamples", type=int, default=0, help="draws of 80%% of the patients")
+    sweep.add_argument("--resamples", type=int, default=0, metavar="N", help="also fit N draws of 80%% of the patients")
     sweep.add_argument("--cohort", action="append", metavar="NAME=PATH", help="a further --study")
 
 
@@ -198,7 +216,7 @@ def _add_follow_ups(command: Callable[..., argparse.ArgumentParser]) -> None:
     )
     _takes(explain, model=True)
     explain.add_argument("--patient", required=True, metavar="NAME", help="as the omics name it")
-    explain.add_argument("-n", type=int, help="how many features to list")
+    explain.add_argument("-n", type=int, help="how many features to list; default: all")
 
 
 def parse(words: Sequence[str]) -> Arguments:
