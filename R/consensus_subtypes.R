@@ -1,8 +1,9 @@
 #' Refit on resampled patients, and count how often each pair shares a subtype
 #'
-#' Preprocessing, the weights and the graph are all fitted again on each draw of 80% of the patients. For a default
-#' [smmsn()] or [subtype_wgme()], each refit ends with the spectral clustering that the networks start from; any other
-#' model is refitted whole.
+#' Each refit takes a draw of 80% of the patients. For [subtype_graph()], and a default [smmsn()] or [subtype_wgme()],
+#' the omics are preprocessed once. The weights, the components and the spectral clustering that the networks start from
+#' are then fitted again, from at most the 30,000 most variable features of each omic. Any other model is refitted
+#' whole.
 #'
 #' @param model A fit, with its patients' subtypes.
 #' @inheritParams find_biomarkers

@@ -1,7 +1,7 @@
 #' Show the Python, versions and device in use
 #'
 #' With no Python configured, the first call to any function has reticulate provide one. To use your own, set the
-#' environment variable `RETICULATE_PYTHON` before that call. `options(omicsub.quiet = TRUE)` hides progress.
+#' environment variable `RETICULATE_PYTHON` before that call. `options(omicsub.quiet = TRUE)` hides the progress bar.
 #'
 #' @return Invisibly, the named character vector that is shown. If the backend can't start, it has the cause.
 #' @examples

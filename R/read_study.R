@@ -2,7 +2,7 @@
 #'
 #' @param path The folder of a cBioPortal study, the folder of a GDC download with its sample sheet, or a .h5mu file.
 #' @param files For a cBioPortal study, the file to read for an omic or for `clinical`, as in `c(mrna = "data_x.txt")`.
-#'   A new name adds an omic. In any study, `NA` leaves an omic out.
+#'   A new name adds an omic. In any study, `NA` leaves an omic out; in a folder, the clinical table too.
 #' @param layer For a .h5mu file, the layer to read in place of `.X`, in the modalities that have it.
 #' @return A list of `omics`, each as [read_omic()] returns it, and `clinical`. [check_inputs()] shows which file was
 #'   chosen for each omic.

@@ -15,7 +15,7 @@
 #' @param endpoint One or more of `"OS"`, `"PFS"`, `"DFS"`, `"DSS"`, `"PFI"`, `"DFI"`, `"RFS"` and `"EFS"`. By default a
 #'   `Surv` column, overall survival, the columns `time` and `event`, or the table's only endpoint.
 #' @param validation The result of [validate_subtypes()], or its CSV file; or a second cohort, as its omics or as a list
-#'   of `omics` and `clinical`.
+#'   of `omics` and `clinical`, which is read for the report's first endpoint.
 #' @param overwrite Whether to replace an earlier report.
 #' @return `path`, invisibly.
 #' @examples

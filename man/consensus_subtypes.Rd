@@ -46,9 +46,10 @@ proportion of pairs with a consensus between 0.1 and 0.9; \code{subtypes}, with 
 best match in a refit (Hennig 2007), where 0.75 counts as stable; and the \code{method} in words.
 }
 \description{
-Preprocessing, the weights and the graph are all fitted again on each draw of 80\% of the patients. For a default
-\code{\link[=smmsn]{smmsn()}} or \code{\link[=subtype_wgme]{subtype_wgme()}}, each refit ends with the spectral clustering that the networks start from; any other
-model is refitted whole.
+Each refit takes a draw of 80\% of the patients. For \code{\link[=subtype_graph]{subtype_graph()}}, and a default \code{\link[=smmsn]{smmsn()}} or \code{\link[=subtype_wgme]{subtype_wgme()}},
+the omics are preprocessed once. The weights, the components and the spectral clustering that the networks start from
+are then fitted again, from at most the 30,000 most variable features of each omic. Any other model is refitted
+whole.
 }
 \examples{
 acc <- example_cohort()

@@ -11,7 +11,7 @@ Invisibly, the named character vector that is shown. If the backend can't start,
 }
 \description{
 With no Python configured, the first call to any function has reticulate provide one. To use your own, set the
-environment variable \code{RETICULATE_PYTHON} before that call. \code{options(omicsub.quiet = TRUE)} hides progress.
+environment variable \code{RETICULATE_PYTHON} before that call. \code{options(omicsub.quiet = TRUE)} hides the progress bar.
 }
 \examples{
 omicsub_sitrep()

@@ -10,7 +10,7 @@ read_study(path, files = NULL, layer = NULL)
 \item{path}{The folder of a cBioPortal study, the folder of a GDC download with its sample sheet, or a .h5mu file.}
 
 \item{files}{For a cBioPortal study, the file to read for an omic or for \code{clinical}, as in \code{c(mrna = "data_x.txt")}.
-A new name adds an omic. In any study, \code{NA} leaves an omic out.}
+A new name adds an omic. In any study, \code{NA} leaves an omic out; in a folder, the clinical table too.}
 
 \item{layer}{For a .h5mu file, the layer to read in place of \code{.X}, in the modalities that have it.}
 }

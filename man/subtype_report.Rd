@@ -84,7 +84,7 @@ the values. By default those of the fit.}
 who have none are left out.}
 
 \item{validation}{The result of \code{\link[=validate_subtypes]{validate_subtypes()}}, or its CSV file; or a second cohort, as its omics or as a list
-of \code{omics} and \code{clinical}.}
+of \code{omics} and \code{clinical}, which is read for the report's first endpoint.}
 }
 \value{
 \code{path}, invisibly.
