@@ -7,6 +7,7 @@ dependencies:
   - pytorch-cpu>=2.3
   - beautifulsoup4
   - filelock
+  - fonttools
   - jinja2
   - joblib>=1.5
   - lazy-loader

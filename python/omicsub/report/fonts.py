@@ -23,6 +23,8 @@ def fit_fonts(figure: Figure) -> set[str]:
     texts = figure.findobj(Text)
     if not LATIN.issuperset("".join(text.get_text() for text in texts)):
         return _add_fallbacks([text for text in texts if not text.get_text().isascii()])
+    if not _latin_font().exists():  # a long session can outlive its temporary files
+        _latin_font.cache_clear()
     fonts = {font.copy() for font in set(map(Text.get_fontproperties, texts))}
     own = {font for font in fonts if Path(font_manager.findfont(font)) == OWN_FONT}
     for font in map(Text.get_fontproperties, texts):
