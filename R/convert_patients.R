@@ -105,13 +105,15 @@ batch_to_python <- function(batch, omics) {
   if (is.null(batch)) {
     return(NULL)
   }
+  name <- NULL
   if (names_columns(batch, "batch")) {
+    name <- enc2utf8(batch[[1]]) # so that an outcome is refused
     column <- carried_columns(omics, batch, "batch")
     batch <- `names<-`(column[[1]], if (row_name_kind(column) != "automatic") rownames(column))
   }
   batch <- as_plain_column(batch)
   if (!is.atomic(batch)) abort("batch must be a vector, named by sample.")
-  vector_to_python(batch)
+  c(vector_to_python(batch), name = name)
 }
 
 adjust_to_python <- function(adjust, omics, argument = "adjust") {

@@ -86,7 +86,8 @@ fit_to_python <- function(x, tables = character()) {
 # The batches to send beside a fit, which brings its own unless it is of version 1.
 batch_beside <- function(fit, batch, omics) {
   column <- if (is.null(batch) && is_fit(fit)) fit_details(fit)$batch_column
-  batch_to_python(if (isTRUE(column %in% names(sample_table(omics)))) column else batch, omics)
+  sent <- batch_to_python(if (isTRUE(column %in% names(sample_table(omics)))) column else batch, omics)
+  sent[names(sent) != "name"] # the fit is made, whatever the column is called
 }
 
 # Opening a model takes longer than assigning a patient, so the last one that was made or used stays open in Python.

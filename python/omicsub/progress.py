@@ -46,6 +46,7 @@ class _Bar(tqdm):
 
     def __init__(self, stream: Any) -> None:
         self.stages: list[_Stage] = []
+        self._lock = threading.RLock()  # one that Ctrl-C left held must not stop the next bar's clock
         self.owner = os.getpid(), threading.get_ident()
         columns, rows = shutil.get_terminal_size()
         super().__init__(
@@ -88,7 +89,7 @@ class _Bar(tqdm):
                 self.update(0)
 
         def clear_and_show(*details: Any, **named: Any) -> None:
-            with self.get_lock():
+            with self._lock:
                 if self.is_drawn:
                     self.clear()
                 show_warning(*details, **named)

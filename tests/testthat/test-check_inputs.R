@@ -6,3 +6,9 @@ test_that("the check shows the kinds, the overlap and the survival columns", {
   expect_equal(checked$survival$events, sum(acc$clinical$event))
   expect_output(print(checked), "mrna: counts; 79 patients")
 })
+
+test_that("an outcome is refused as the batch", {
+  skip_if_not_installed("MultiAssayExperiment")
+  data("miniACC", package = "MultiAssayExperiment", envir = environment())
+  expect_error(check_inputs(miniACC, batch = "vital_status"), "holds the outcome", class = "omicsub_error")
+})

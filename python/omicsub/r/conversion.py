@@ -44,7 +44,7 @@ def from_r(value: Any) -> Any:
         case "frame":
             return frame_from_r(value)
         case "vector":
-            return pd.Series(column_from_r(value["column"]), names_from_r(value["index"]))
+            return pd.Series(column_from_r(value["column"]), names_from_r(value["index"]), name=value.get("name"))
         case "by_feature":
             return pd.Series(column_from_r(value["column"]), features_from_r(value["index"]))
         case "ids":

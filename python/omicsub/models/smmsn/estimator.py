@@ -67,7 +67,7 @@ class SMMSN(DeepEstimator):
 
     def _cpu_seconds(self, views: Views) -> float:
         settings = PRESETS["default"]
-        return 2.6e-4 * self._restarts(settings.restarts) * views.present.size / settings.batches(len(views.present))
+        return 2.3e-4 * self._restarts(settings.restarts) * views.present[: settings.batch_size].size
 
     def _restore_trained(self, state: dict[str, Any]) -> Trained:
         return TrainedSMMSN.from_state(state)

@@ -38,11 +38,13 @@ def biomarkers(context: ReportContext) -> Iterator[Block]:
         caption = "The best candidates, significant or not, in the held-out patients split at the median."
         yield Picture("biomarkers", figures.plot_biomarkers(panels), caption)
     columns = ["omic", "feature", "importance", "frequency", "hazard_ratio", "p_value", "p_adjusted", "biomarker"]
-    caption = "Frequency is how often a feature was among the best over repeated splits."
+    caption = "Frequency is how often a feature was among the best in ten splits."
     yield Sheet("biomarkers", table, caption if len(best) else None, columns, best.head(15))
     context.methods.append(
         "For biomarkers, a random forest (100 trees, depth 10) ranked the features in 60% of the patients, and the "
-        f"top 50 were split at the median and tested for {survival.name} in the other 40%."
+        f"top 50 were split at the median and tested for {survival.name} in the other 40%. Their frequency was "
+        "counted over nine further splits, whose forests took the candidates and the 5% of the features (at least 500) "
+        "that differed most between the subtypes in the training patients."
     )
 
 
