@@ -187,3 +187,21 @@ def test_ranks_are_scipys_with_ties_signed_zeros_and_missing_values():
     expected = np.nan_to_num(stats.rankdata(rows, axis=1, nan_policy="omit"))
     assert (ranks == np.take_along_axis(expected, order, axis=1)).all()
     assert ties.tolist() == [sum(n**3 - n for n in pd.Series(row + 0).value_counts()) for row in rows]
+
+
+def test_the_forests_see_an_omic_in_tiny_units():
+    omics, clinical = omicsub.simulate_cohort(40, (20, 20), effect=(3, 0))
+    usual, tiny = (
+        omicsub.omics_importance(clinical["subtype"], omics | {"omic1": omics["omic1"] * unit}) for unit in (1, 2**-30)
+    )
+    pd.testing.assert_frame_equal(usual, tiny)
+
+
+def test_a_shortlist_keeps_the_features_that_differ_in_level_or_in_spread():
+    rng, subtypes = np.random.default_rng(0), pd.Series(np.arange(200) % 2)
+    values = rng.standard_normal((200, 600))
+    values[:, 0] += 2 * subtypes
+    values[:, 1] *= 1 + 7 * subtypes
+    clinical = pd.DataFrame({"time": rng.integers(1, 999, 200), "event": 1})
+    found = find_biomarkers(subtypes, values, clinical, top=2, repeats=3, time_unit="days")
+    assert found["frequency"].tolist() == [1, 1]

@@ -28,10 +28,10 @@ def _most_variable(omic: Omic) -> Omic:
 
 def _centred_rows(values: Values, rows: np.ndarray) -> Values:
     if isinstance(values, CentredSparse):
-        part = CentredSparse.centred(
-            values.calls[rows], values.batches[rows].argmax(axis=1), values.design[rows], values.slopes
-        )
-        return replace(part, scale=values.scale)
+        by_patient = {name: getattr(values, name)[rows] for name in ("calls", "batches", "design")}
+        part = replace(values, scale=np.ones_like(values.scale), **by_patient)
+        means = np.full((1, len(part)), 1 / len(part), np.float32) @ part
+        return replace(part, centres=part.centres + means, scale=values.scale)
     block = values[rows]
     block -= block.mean(axis=0)
     return block

@@ -86,7 +86,7 @@ def find_biomarkers(
         How many candidates are tested.
     repeats : int
         Over how many splits `frequency` is counted. The tests come from the first. In the others, the forest sees
-        only the candidates and the twentieth of the features that differ most between the subtypes there.
+        only the twentieth of the features that differ most between the subtypes there.
     fdr : float
         The false discovery rate at which a candidate is a `biomarker`.
     {classifier}

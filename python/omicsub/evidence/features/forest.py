@@ -17,6 +17,8 @@ from omicsub.evidence.features.measurements import Measured
 from omicsub.limits import check_memory
 from omicsub.parallel import blocks, in_parallel
 
+TINY = -6  # the power of two of a feature's range
+
 
 def feature_names(measured: list[Measured]) -> pd.DataFrame:
     """The omic and the name of each column that a classifier sees."""
@@ -37,7 +39,10 @@ def _dense_table(measured: list[Measured], patients: pd.Index) -> np.ndarray:
 
 def _fill(part: np.ndarray, omic: Measured, rows: np.ndarray) -> None:
     def fill_columns(columns: slice) -> None:
-        part[:, columns] = omic.filled(rows, columns)
+        values = omic.filled(rows, columns)
+        # A tree takes values within 1e-7 for equal. A power of two keeps every other comparison as it is.
+        exponents = np.frexp(np.ptp(values, axis=0))[1]
+        part[:, columns] = np.ldexp(values, -exponents * (exponents < TINY)) if (exponents < TINY).any() else values
 
     in_parallel(fill_columns, blocks(len(omic.features), len(omic.patients)))
 

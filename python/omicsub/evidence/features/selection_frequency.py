@@ -21,18 +21,21 @@ def most_important(importance: np.ndarray, top: int) -> np.ndarray:
 
 
 def _explained(omic: Measured, subtypes: pd.Series, splits: np.ndarray) -> np.ndarray:
-    """Splits by features: the share of the variance among the training patients that lies between the subtypes."""
+    """Splits by features: how much the subtypes of the training patients explain of the level, or of the spread."""
     rows, codes = omic.patients.get_indexer(subtypes.index), subtypes.cat.codes.to_numpy()
     members = splits[:, None] * one_hot(codes, codes.max() + 1).T
     sizes = members.sum(axis=2, keepdims=True)
 
-    def of_columns(columns: slice) -> np.ndarray:
-        values = omic.filled(rows, columns)
+    def r_squared(values: np.ndarray) -> np.ndarray:
         values -= values.mean(axis=0)
         sums = np.tensordot(members, values, 1)
         of_mean = sums.sum(axis=1) ** 2 / sizes.sum(axis=1)
         total = members.sum(axis=1) @ values**2 - of_mean
         return np.asarray(((sums**2 / np.maximum(sizes, 1)).sum(axis=1) - of_mean) / np.where(total > 0, total, np.inf))
+
+    def of_columns(columns: slice) -> np.ndarray:
+        of_level = r_squared(values := omic.filled(rows, columns))
+        return np.asarray(np.maximum(of_level, r_squared(np.abs(values))))
 
     return np.hstack(in_parallel(of_columns, blocks(len(omic.features), len(rows))))
 
@@ -48,8 +51,8 @@ def times_selected(
 ) -> np.ndarray:
     """In how many of the splits each candidate is among the `top`.
 
-    A forest spends nearly all its time on features that can't get there. So each of these sees only the candidates,
-    and the features that differ most between the subtypes in its own training patients.
+    A forest spends nearly all its time on features that can't get there. So each of these sees only the features that
+    differ most between the subtypes in its own training patients.
     """
     if not len(splits):
         return np.zeros(len(candidates))
@@ -58,7 +61,7 @@ def times_selected(
     length = max(round(SHORTLISTED_SHARE * ends[-1]), SHORTLISTED_PER_CANDIDATE * top)
     for split in track(range(len(splits)), "Ranking features in further splits"):
         kept = np.full(ends[-1], classifier is not None)
-        kept[candidates] = kept[np.argsort(-explained[split], kind="stable")[:length]] = True
+        kept[np.argsort(-explained[split], kind="stable")[:length]] = True
         shortlist = [omic.of_features(own) for omic, own in zip(measured, np.split(kept, ends[:-1]), strict=True)]
         # Under one seed, every split's trees would be offered the same features.
         importance = importances(shortlist, subtypes[splits[split]], classifier, seed + 1 + split, kept.mean())

@@ -43,7 +43,7 @@ def biomarkers(context: ReportContext) -> Iterator[Block]:
     context.methods.append(
         "For biomarkers, a random forest (100 trees, depth 10) ranked the features in 60% of the patients, and the "
         f"top 50 were split at the median and tested for {survival.name} in the other 40%. Their frequency was "
-        "counted over nine further splits, whose forests took the candidates and the 5% of the features (at least 500) "
+        "counted over nine further splits, whose forests took the 5% of the features (at least 500) "
         "that differed most between the subtypes in the training patients."
     )
 
