@@ -56,7 +56,7 @@ def dense_nemo(omics):
 
 
 def plain_biomarkers(values, clinical):
-    """Ten forests as well, but the chi-square p-value in place of permutations."""
+    """Ten full forests, and the chi-square p-value in place of permutations."""
     for seed in range(10):
         training = clinical.sample(frac=0.6, random_state=seed).index
         forest = RandomForestClassifier(100, max_depth=10, n_jobs=-1)
