@@ -91,7 +91,10 @@ class ReportContext:
     @cached_property
     def clustered(self) -> PreparedCohort:
         with skipping():
-            return as_clustered(self.fit, self.prepared)
+            clustered = as_clustered(self.fit, self.prepared)
+        if "structure_p_value" in (evidence := self.fit.tables.get("k_evidence", {})):
+            clustered.structure_p_value = float(evidence["structure_p_value"].iloc[0])  # the fit has tested it
+        return clustered
 
     def release(self) -> None:
         """Make room for a forest's table, which is as large as the standardised omics."""

@@ -22,8 +22,8 @@ FEWEST_PERMUTATIONS = 10_000
 WORK_BUDGET = 5e7  # permutations times patients: a large cohort gets fewer permutations by default
 ENOUGH_EXTREMES = 400  # by then the p-value is known to about 5% of itself
 CELLS_PER_BATCH = 2**17
-BATCHES_PER_ROUND = 4
-PERMUTATIONS_PER_DRAW = 16  # of the hidden times, which cost more to draw than to permute
+BATCHES_PER_ROUND = (4, 4, 8, 16)  # few while drawing may soon stop, and then enough to keep the threads busy
+PERMUTATIONS_PER_DRAW = 32  # of the hidden times, which cost more to draw than to permute
 LEAST_VARIANCE = 1e-7  # below it, a contrast compares nobody
 
 # Each group's observed minus expected events, and their covariance.
@@ -87,7 +87,7 @@ class _Stratum:
         self.follow_up = [(rows, _Completion(time[rows], ~died[rows], event_times, self.steps)) for rows in members]
 
     def permuted(self, count: int, rng: np.random.Generator) -> Scores:
-        rotations = min(PERMUTATIONS_PER_DRAW, len(self.groups))
+        rotations = min(PERMUTATIONS_PER_DRAW, -(-len(self.groups) // 4))
         draws = -(-count // rotations)
         follow_up = np.empty((draws, len(self.groups)), np.int32)
         for rows, completion in self.follow_up:
@@ -122,11 +122,13 @@ def log_rank(
         return _chi_squares([part.permuted(*batch) for part in parts])[0]
 
     most = most_permutations or int(np.clip(WORK_BUDGET / len(time), FEWEST_PERMUTATIONS, MOST_PERMUTATIONS))
-    batch = PERMUTATIONS_PER_DRAW * int(np.clip(CELLS_PER_BATCH // (PERMUTATIONS_PER_DRAW * len(time)), 1, 64))
+    batch = PERMUTATIONS_PER_DRAW * int(np.clip(CELLS_PER_BATCH // (PERMUTATIONS_PER_DRAW * len(time)), 1, 32))
     rng = np.random.default_rng(seed)
     done = extremes = 0
-    for start in track(range(0, most, batch * BATCHES_PER_ROUND), "Permuting survival"):
-        counts = [min(batch, most - first) for first in range(start, most, batch)[:BATCHES_PER_ROUND]]
+    sizes = np.diff([*range(0, most, batch), most])
+    *early, later = BATCHES_PER_ROUND
+    ends = [end for end in (*np.cumsum(early), *range(sum(early) + later, len(sizes), later)) if end < len(sizes)]
+    for counts in track(np.split(sizes, ends), "Permuting survival"):
         drawn = np.concatenate(in_parallel(draw, list(zip(counts, rng.spawn(len(counts)), strict=True))))
         done, extremes = done + len(drawn), extremes + int((drawn >= statistic * (1 - 1e-4) - 1e-9).sum())
         if extremes >= ENOUGH_EXTREMES:

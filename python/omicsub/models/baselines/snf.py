@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
@@ -10,6 +12,7 @@ from omicsub.docstrings import documented
 from omicsub.errors import InputError, listing
 from omicsub.models.baselines.affinity import KERNEL_WIDTH, affinity, strongest
 from omicsub.models.baselines.base import DESCRIPTIONS, BaselineEstimator
+from omicsub.parallel import in_parallel
 from omicsub.progress import track
 from omicsub.record.fields import Step
 
@@ -27,17 +30,23 @@ def _balance(graph: np.ndarray) -> np.ndarray:
     return np.asarray(balanced)
 
 
+def _diffuse(total: np.ndarray, own: tuple[sparse.csr_array, np.ndarray]) -> np.ndarray:
+    """The rows are rescaled next, so the sum of the other graphs does as well as their mean."""
+    kernel, graph = own
+    return _balance(kernel @ np.ascontiguousarray((kernel @ (total - graph)).T))
+
+
 def snf_graph(omics: list[np.ndarray], neighbours: int) -> np.ndarray:
     graphs = [_balance(affinity(values, neighbours)) for values in omics]
     if len(graphs) > 1:
         kernels = [sparse.csr_array(strongest(graph, neighbours)) for graph in graphs]
         for _ in track(range(ROUNDS), "Fusing networks"):
-            total = sum(graphs[1:], graphs[0])
-            # The rows are rescaled next, so the sum of the other graphs does as well as their mean.
-            graphs = [
-                _balance(kernel @ np.ascontiguousarray((kernel @ (total - graph)).T))
-                for kernel, graph in zip(kernels, graphs, strict=True)
-            ]
+            total, parts = sum(graphs[1:], graphs[0]), list(zip(kernels, graphs, strict=True))
+            # Two at a time, as each holds three matrices of patients by patients.
+            pairs = (
+                in_parallel(partial(_diffuse, total), parts[first : first + 2]) for first in range(0, len(parts), 2)
+            )
+            graphs = [graph for pair in pairs for graph in pair]
     return _balance(np.sum(graphs, axis=0, dtype=np.float64))
 
 
@@ -72,9 +81,9 @@ class SNF(BaselineEstimator):
     method = "snf"
 
     def _graph(self, cohort: Cohort) -> tuple[np.ndarray, Step]:
-        if len(partial := cohort.names[cohort.patients[~cohort.present().all(axis=1)]]):
+        if len(lacking := cohort.names[cohort.patients[~cohort.present().all(axis=1)]]):
             raise InputError(
-                f"SNF needs every omic for every patient, but {len(partial)} ({listing(partial, 3)}) lack one: "
+                f"SNF needs every omic for every patient, but {len(lacking)} ({listing(lacking, 3)}) lack one: "
                 "leave them out, or use NEMO, SMMSN or Subtype-WGME."
             )
         neighbours = self._neighbours(NEIGHBOURS, len(cohort.names))
