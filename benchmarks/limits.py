@@ -1,4 +1,4 @@
-"""The largest cohorts, and how time and memory grow towards them. Peaks include the simulated input."""
+"""The largest cohorts. Peaks include the simulated input."""
 
 import tempfile
 from pathlib import Path
@@ -11,15 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import omicsub
 
-SHAPES = [
-    (1000, 2000),
-    (1000, 60_000),
-    (10_000, 2000),
-    (10_000, 6000),
-    (10_000, 60_000),
-    (100_000, 2000),
-    (90, 369_420),
-]
+SHAPES = [(1000, 60_000), (10_000, 60_000), (100_000, 2000), (90, 369_420)]
 
 
 def simulate(patients, features):
@@ -44,8 +36,7 @@ def dense(name, patients, features):
         one = {omic: x[:1].set_axis("\n".join(x.columns).split(), axis=1) for omic, x in omics.items()}
         return 1000 * seconds(lambda: loaded.assign(one))
 
-    row |= {"first new patient, ms": assign_one(), "later ones, ms": np.median([assign_one() for _ in range(5)])}
-    return row | {"select_k / fit": seconds(lambda: omicsub.select_k(omics, verbose=False)) / row["seconds"]}
+    return row | {"first new patient, ms": assign_one(), "later ones, ms": np.median([assign_one() for _ in range(5)])}
 
 
 def mutations(name, patients, features):
