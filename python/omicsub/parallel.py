@@ -66,8 +66,10 @@ def _found_libraries(_imported: frozenset[str]) -> ThreadpoolController:
 
 def _allowed_threads() -> int:
     """As many as NumPy's own products may use, which a user or a sweep can limit."""
+    if allowance := _allowance.get():
+        return allowance
     blas = _libraries().select(user_api="blas").lib_controllers
-    return _allowance.get() or max((library.num_threads for library in blas), default=os.cpu_count() or 1)
+    return max((library.num_threads for library in blas), default=os.cpu_count() or 1)
 
 
 @contextmanager

@@ -57,7 +57,8 @@ def centre_calls(calls: sparse.csr_array, batches: np.ndarray, design: np.ndarra
     codes = np.unique(batches, return_inverse=True)[1]
     slopes = fit_slopes(calls, design, codes) if design.shape[1] else np.empty((0, calls.shape[1]), np.float32)
     centred, overall = (CentredSparse.centred(calls, own, design, slopes) for own in (codes, 0 * codes))
+    sd = overall.sd()
     if codes.any() and np.bincount(codes).min() < LARGE_BATCH:
-        centred.centres = shrunk_centres(replace(centred), codes, centred.centres, overall.centres[0], overall.sd())
-    subtract_estimated_effects(centred, design, slopes, overall.sd())
+        centred.centres = shrunk_centres(replace(centred), codes, centred.centres, overall.centres[0], sd)
+    subtract_estimated_effects(centred, design, slopes, sd)
     return centred

@@ -40,6 +40,19 @@ def _explained(omic: Measured, subtypes: pd.Series, splits: np.ndarray) -> np.nd
     return np.hstack(in_parallel(of_columns, blocks(len(omic.features), len(rows))))
 
 
+def _shortlists(
+    measured: list[Measured], subtypes: pd.Series, splits: np.ndarray, top: int, classifier: Classifier | None
+) -> np.ndarray:
+    """Splits by features: which are seen. A user's classifier sees them all."""
+    kept = np.ones((len(splits), sum(len(omic.features) for omic in measured)), bool)
+    length = max(round(SHORTLISTED_SHARE * kept.shape[1]), SHORTLISTED_PER_CANDIDATE * top)
+    if classifier is None and len(splits) and length < kept.shape[1]:
+        explained = np.hstack([_explained(omic, subtypes, splits) for omic in measured])
+        for own, shares in zip(kept, explained, strict=True):
+            own[np.argsort(-shares, kind="stable")[length:]] = False
+    return kept
+
+
 def times_selected(
     measured: list[Measured],
     subtypes: pd.Series,
@@ -54,14 +67,9 @@ def times_selected(
     A forest spends nearly all its time on features that can't get there. So each of these sees only the features that
     differ most between the subtypes in its own training patients.
     """
-    if not len(splits):
-        return np.zeros(len(candidates))
-    explained = np.hstack([_explained(omic, subtypes, splits) for omic in measured])
-    ends, counts = np.cumsum([len(omic.features) for omic in measured]), np.zeros(explained.shape[1])
-    length = max(round(SHORTLISTED_SHARE * ends[-1]), SHORTLISTED_PER_CANDIDATE * top)
-    for split in track(range(len(splits)), "Ranking features in further splits"):
-        kept = np.full(ends[-1], classifier is not None)
-        kept[np.argsort(-explained[split], kind="stable")[:length]] = True
+    ends = np.cumsum([len(omic.features) for omic in measured])
+    counts, shortlists = np.zeros(ends[-1]), _shortlists(measured, subtypes, splits, top, classifier)
+    for split, kept in enumerate(track(shortlists, "Ranking features in further splits")):
         shortlist = [omic.of_features(own) for omic, own in zip(measured, np.split(kept, ends[:-1]), strict=True)]
         # Under one seed, every split's trees would be offered the same features.
         importance = importances(shortlist, subtypes[splits[split]], classifier, seed + 1 + split, kept.mean())
