@@ -7,7 +7,7 @@ import pytest
 
 from omicsub import NEMO, SMMSN
 from omicsub.cli import main
-from omicsub.integration import prepare
+from omicsub.integration import prepare, refits
 from omicsub.preprocessing import pipeline
 
 
@@ -54,7 +54,8 @@ def test_bad_input_gets_one_line_and_leaves_nothing(options, message, files, tmp
 
 def test_a_run_aligns_and_preprocesses_once_for_the_fit_and_its_report(files, write, monkeypatch):
     calls = Counter()
-    for module, name in [(prepare, "align"), (pipeline, "detect_encoding"), (prepare, "weighted_projection")]:
+    projections = [(prepare, "weighted_projection"), (refits, "weighted_projection")]
+    for module, name in [(prepare, "align"), (pipeline, "detect_encoding"), *projections]:
         real = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *a, real=real, name=name, **k: calls.update([name]) or real(*a, **k))
     monkeypatch.setattr("omicsub.evidence.features.measurements.align", None)
@@ -62,7 +63,7 @@ def test_a_run_aligns_and_preprocesses_once_for_the_fit_and_its_report(files, wr
     regions = write("feature,region\nfeature1_1,CDS\nfeature1_2,enhancer\n", "regions.csv")
     assert main(["run", *files, "-k", "3", "--method", "graph", "--regions", str(regions)]) == 0
     assert (calls["align"], calls["detect_encoding"]) == (1, 2)
-    assert calls["weighted_projection"] == 1
+    assert calls["weighted_projection"] == 1 + 2
     assert set(pd.read_csv("results/region_importance.csv")["region"]) == {"CDS", "enhancer", "unknown"}
     assert pd.read_csv("results/comparison.csv")["labeling"].tolist() == ["this report", "SNF", "NEMO"]
 
