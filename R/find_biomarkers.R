@@ -12,7 +12,7 @@
 #'   the values. By default those of the fit.
 #' @param top How many candidates are tested.
 #' @param repeats Over how many splits `frequency` is counted. The tests come from the first. In the others, the forest
-#'   sees only the candidates and the twentieth of the features that differ most between the subtypes there.
+#'   sees only the twentieth of the features that differ most between the subtypes there.
 #' @param fdr The false discovery rate at which a candidate is a `biomarker`.
 #' @param classifier A scikit-learn-style classifier with importances, made with reticulate, in the forest's place.
 #' @return A data frame with a row per candidate: `omic`, `feature`, `importance`, `frequency` among the top over the

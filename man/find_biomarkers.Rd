@@ -38,7 +38,7 @@ Labelled columns count by their labels, and lengths of time by their own unit.}
 \item{top}{How many candidates are tested.}
 
 \item{repeats}{Over how many splits \code{frequency} is counted. The tests come from the first. In the others, the forest
-sees only the candidates and the twentieth of the features that differ most between the subtypes there.}
+sees only the twentieth of the features that differ most between the subtypes there.}
 
 \item{fdr}{The false discovery rate at which a candidate is a \code{biomarker}.}
 
